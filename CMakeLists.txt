@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.25)
+project(ascsim VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+# The build tree has the layout of an installation, so one rule finds headers and chips in both.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+set(ASCSIM_SHARE ${PROJECT_BINARY_DIR}/share/ascsim)
+file(MAKE_DIRECTORY ${ASCSIM_SHARE})
+foreach(folder isa sim/include models/chips kernels)
+  cmake_path(GET folder FILENAME name)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${ASCSIM_SHARE}/${name} SYMBOLIC)
+endforeach()
+
+option(ASCSIM_SANITIZE "Build with ASan and UBSan" OFF)
+
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
+pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
+
+add_library(ascsim_options INTERFACE)
+target_include_directories(ascsim_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim/include)
+# Results must not depend on the host, so the compiler may not fuse multiplies and adds on its own.
+target_compile_options(ascsim_options INTERFACE -Wall -Wextra -Werror -Wno-missing-field-initializers
+  -ffp-contract=off -fno-strict-aliasing -fno-semantic-interposition)
+# Debian builds SystemC as C++17.
+target_compile_definitions(ascsim_options INTERFACE SC_CPLUSPLUS=201703L ASCSIM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(ascsim_options INTERFACE fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json)
+if(ASCSIM_SANITIZE)
+  target_compile_options(ascsim_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_link_options(ascsim_options INTERFACE -fsanitize=address,undefined -shared-libsan -frtlib-add-rpath)
+endif()
+
+# What every simulated program links against.
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS isa/*.cpp models/*.cpp sim/*.cpp traces/*.cpp tools/session/*.cpp)
+add_library(ascsim_runtime SHARED ${runtime_sources})
+set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim)
+target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE PkgConfig::SYSTEMC PkgConfig::HWY)
+target_link_options(ascsim_runtime PRIVATE -Wl,-Bsymbolic-functions)
+
+add_subdirectory(tools)
+
+include(CTest)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

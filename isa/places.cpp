@@ -1,0 +1,43 @@
+#include "isa/places.h"
+
+#include <algorithm>
+
+namespace ascsim {
+
+PlaceId Places::Child(PlaceId parent, const Site* site, const char* region) {
+  const auto [entry, isNew] = ids_.try_emplace({parent, site, region}, static_cast<PlaceId>(nodes_.size()));
+  if (isNew) nodes_.push_back(entry->first);
+  return entry->second;
+}
+
+std::vector<Frame> Places::Stack(PlaceId place) const {
+  std::vector<Frame> stack;
+  for (; place != 0; place = Parent(place)) {
+    if (const Site* site = nodes_[place].site) stack.insert(stack.end(), site->frames, site->frames + site->depth);
+  }
+  return stack;
+}
+
+Frame Places::Line(PlaceId place) const {
+  const std::vector<Frame> stack = Stack(place);
+  return stack.empty() ? Frame{"", "", 0, 0} : stack.front();
+}
+
+std::string Places::Api(PlaceId place) const {
+  for (; place != 0; place = Parent(place)) {
+    const Site* site = nodes_[place].site;
+    if (site != nullptr && site->depth > 0) return site->api != nullptr ? site->api : "";
+  }
+  return "";
+}
+
+std::vector<std::string> Places::Regions(PlaceId place) const {
+  std::vector<std::string> regions;
+  for (; place != 0; place = Parent(place)) {
+    if (nodes_[place].site == nullptr) regions.push_back(nodes_[place].region);
+  }
+  std::ranges::reverse(regions);
+  return regions;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,48 @@
+// The tree of calling contexts. Events carry a small id, which listeners expand only when they report.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "isa/site.h"
+
+namespace ascsim {
+
+class Places {
+ public:
+  PlaceId Enter(PlaceId context, Site& site) {
+    if (site.cachedContext != context) [[unlikely]] {
+      site.cachedPlace = Child(context, &site, "");
+      site.cachedContext = context;
+    }
+    return site.cachedPlace;
+  }
+  PlaceId EnterRegion(PlaceId context, const char* name) { return Child(context, nullptr, name); }
+
+  size_t Size() const { return nodes_.size(); }
+  PlaceId Parent(PlaceId place) const { return nodes_[place].parent; }
+
+  // The user's call stack, innermost first. Empty for place 0.
+  std::vector<Frame> Stack(PlaceId place) const;
+  // The innermost frame, or one with an empty file and line 0.
+  Frame Line(PlaceId place) const;
+  // The API function that this frame called, or "".
+  std::string Api(PlaceId place) const;
+  // The enclosing regions, outermost first.
+  std::vector<std::string> Regions(PlaceId place) const;
+
+ private:
+  struct Node {
+    PlaceId parent = 0;
+    const Site* site = nullptr;
+    std::string region;
+    auto operator<=>(const Node&) const = default;
+  };
+  PlaceId Child(PlaceId parent, const Site* site, const char* region);
+
+  std::vector<Node> nodes_ = {Node{}};
+  std::map<Node, PlaceId> ids_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,98 @@
+// What an instruction will do, as far as that is known at dispatch. Timing, checks and reports all work from this.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "isa/data_type.h"
+#include "isa/diagnosis.h"
+#include "isa/footprint.h"
+#include "isa/opcode.h"
+
+namespace ascsim {
+
+// The steps of one vector operand, in 32 B blocks. Bank conflicts follow from them.
+struct VectorStream {
+  uint32_t offset;
+  uint16_t blockStride;
+  uint16_t repeatStride;
+  bool writes;
+};
+
+struct Work {
+  const Opcode* opcode = nullptr;
+  Category category = Category::Vector;
+  Pipe pipe = Pipe::V;  // For a transfer the chip's path decides.
+  DataType type = DataType::U8;
+  uint64_t units = 0;       // What the cost entry multiplies: repeats, fractal products, or for a transfer, bursts.
+  uint64_t operations = 0;  // Useful results: active lanes, or two per multiply-add on the cube.
+  uint64_t slots = 0;       // The operations that these units had room for.
+
+  Space from = Space::Gm;  // Transfers only.
+  Space to = Space::Gm;
+  uint64_t bytes = 0;
+  bool bypassesL2 = false;
+
+  uint8_t streamCount = 0;
+  VectorStream streams[4];
+};
+
+// Mmad and Fixpipe can hand 512 B blocks of L0C to each other without flags. The values are the API's.
+enum class UnitFlag : uint8_t { Off = 0, Keep = 2, Flip = 3 };
+
+class Plan : public Diagnosis {
+ public:
+  // Every Describe calls one of these three, even for an instruction that it rejects.
+  void OnVector(const Opcode& opcode, DataType type, uint64_t repeats) {
+    Start(opcode, Category::Vector, Pipe::V, type, repeats);
+  }
+  void OnCube(const Opcode& opcode, DataType type, uint64_t fractalProducts) {
+    Start(opcode, Category::Cube, Pipe::M, type, fractalProducts);
+  }
+  // A fill has `from == to`.
+  void Transfer(const Opcode& opcode, DataType type, Space from, Space to, uint64_t bytes, uint64_t bursts) {
+    Start(opcode, Category::Dma, Pipe::Mte2, type, bursts);
+    work.from = from;
+    work.to = to;
+    work.bytes = bytes;
+  }
+
+  // Execute may use these bytes freely: it does not run unless all of them are inside their memory.
+  void Read(const char* role, Operand operand, const Shape& shape) { Add(role, operand, shape, AccessMode::Read); }
+  void Write(const char* role, Operand operand, const Shape& shape) { Add(role, operand, shape, AccessMode::Write); }
+  void Add(const char* role, Operand operand, const Shape& shape, AccessMode mode) {
+    if (shape.IsEmpty()) return;
+    accesses.push_back({{operand.address, shape.IsOneRun() ? shape : shape.Coalesced()}, operand.limit, role, mode});
+  }
+
+  void Reset() {
+    problems.clear();
+    accesses.clear();
+    attachment.reset();
+    unitFlag = UnitFlag::Off;
+    touchesMore = false;
+    accumulatesInOrder = false;
+  }
+
+  Arch arch = Arch::V2201;
+  Work work;
+  std::vector<Access> accesses;
+  std::shared_ptr<const void> attachment;  // Keeps data of variable size alive while the instruction is queued.
+  UnitFlag unitFlag = UnitFlag::Off;       // Applies to the accesses in L0C.
+  bool touchesMore = false;                // Execute finds further accesses in the data, and calls Machine::Touch.
+  bool accumulatesInOrder = false;         // An Mmad long enough that the next one cannot overtake it.
+
+ private:
+  void Start(const Opcode& opcode, Category category, Pipe pipe, DataType type, uint64_t units) {
+    work.opcode = &opcode;
+    work.category = category;
+    work.pipe = pipe;
+    work.type = type;
+    work.units = units;
+    work.operations = work.slots = work.bytes = 0;
+    work.bypassesL2 = false;
+    work.streamCount = 0;
+  }
+};
+
+}  // namespace ascsim

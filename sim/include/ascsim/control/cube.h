@@ -1,0 +1,7 @@
+#pragma once
+
+namespace ascsim {
+
+struct CubeControl {};
+
+}  // namespace ascsim

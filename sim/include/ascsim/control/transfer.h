@@ -1,0 +1,11 @@
+#pragma once
+
+#include "isa/atomic_mode.h"
+
+namespace ascsim {
+
+struct TransferControl {
+  AtomicMode atomic;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,33 @@
+// What a kernel can ask about its core, and the control registers that API calls capture at dispatch.
+// Every block starts with a fresh one.
+#pragma once
+
+#include <cstdint>
+
+#include "ascsim/control/cube.h"
+#include "ascsim/control/resources.h"
+#include "ascsim/control/transfer.h"
+#include "ascsim/control/vector.h"
+#include "ascsim/launch.h"
+#include "isa/hardware.h"
+
+namespace ascsim {
+
+struct CoreState {
+  uint32_t block = 0;  // In a mixed kernel, the same for a cube core and its vector cores.
+  uint32_t blocks = 1;
+  uint32_t subBlock = 0;
+  uint32_t subBlocks = 1;  // The vector cores in a block; 1 on a cube core.
+  uint32_t dynamicUbBytes = 0;
+  KernelType kernelType = KernelType::Vector;
+  uint32_t capacity[kLocalSpaceCount] = {};
+
+  VectorControl vector;
+  TransferControl transfer;
+  CubeControl cube;
+  ResourceControl resources;
+};
+
+inline CoreState& ThisCore() { return *ascsimLive.core; }
+
+}  // namespace ascsim

@@ -1,0 +1,66 @@
+// One simulated device. SystemC allows one per process.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "ascsim/launch.h"
+#include "isa/events.h"
+#include "isa/places.h"
+#include "models/chip_spec.h"
+#include "models/global_memory.h"
+#include "models/schedule.h"
+
+namespace ascsim {
+
+struct SourceLine {
+  std::string file;  // Matches a path that ends in it.
+  uint32_t line = 0;
+};
+
+struct SimulatorOptions {
+  ChipSpec chip;
+  Schedule schedule;
+  std::vector<SourceLine> droppedSyncs;
+  Cycle maxCycles = 4'000'000'000;
+  Cycle quantum = 10'000;  // How far a core may run ahead of the others.
+};
+
+struct LaunchOutcome {
+  enum class Status : uint8_t {
+    Completed,
+    Aborted,      // By a deadlock, crash or runaway, which is among the findings.
+    CouldNotRun,  // `message` says why, with the source line.
+  };
+  Status status = Status::Completed;
+  std::string message;
+};
+
+class Simulator {
+ public:
+  explicit Simulator(SimulatorOptions options);
+  ~Simulator();
+
+  void AddListener(Listener& listener);
+  // Runs to the end. No launch can follow one that did not complete.
+  LaunchOutcome Launch(const Kernel& kernel, const LaunchConfig& config, const void* arguments);
+
+  const ChipSpec& Chip() const;
+  GlobalMemory& Memory();
+  const Places& AllPlaces() const;
+  double ElapsedUs() const;
+  // Those of SimulatorOptions::droppedSyncs at which no sync has run.
+  std::vector<SourceLine> UnmatchedDrops() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+// The embedding program supplies these two (tools/session). The first makes the simulator on first use.
+Simulator& CurrentSimulator();
+// Writes the reports and exits.
+[[noreturn]] void EndProgram(const LaunchOutcome& outcome);
+
+}  // namespace ascsim
