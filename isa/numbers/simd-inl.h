@@ -1,0 +1,104 @@
+// SIMD primitives whose results are the same on every target. Highway's own MulAdd, Min, Max and 16-bit float
+// conversions are not. Included once for each target: see simd_targets.h.
+#if defined(ASCSIM_SIMD_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef ASCSIM_SIMD_INL_H
+#undef ASCSIM_SIMD_INL_H
+#else
+#define ASCSIM_SIMD_INL_H
+#endif
+
+#include "isa/numbers/simd_targets.h"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace ascsim::HWY_NAMESPACE {
+
+namespace hn = hwy::HWY_NAMESPACE;
+
+inline constexpr hn::ScalableTag<float> kF32;
+inline constexpr hn::RebindToSigned<decltype(kF32)> kI32;
+inline constexpr hn::RebindToUnsigned<decltype(kF32)> kU32;
+inline constexpr hn::Rebind<uint16_t, decltype(kF32)> kU16;
+inline constexpr size_t kLanes = hn::MaxLanes(kF32);
+using Floats = hn::Vec<decltype(kF32)>;
+
+HWY_INLINE Floats Splat(float value) { return hn::Set(kF32, value); }
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
+
+inline constexpr hn::Rebind<hwy::float16_t, decltype(kF32)> kF16;
+
+HWY_INLINE Floats FusedMulAdd(Floats a, Floats b, Floats c) { return hn::MulAdd(a, b, c); }
+HWY_INLINE Floats LoadHalves(const void* src) {
+  return hn::PromoteTo(kF32, hn::LoadU(kF16, static_cast<const hwy::float16_t*>(src)));
+}
+HWY_INLINE void StoreHalves(Floats values, void* dst) {
+  hn::StoreU(hn::DemoteTo(kF16, values), kF16, static_cast<hwy::float16_t*>(dst));
+}
+
+#else
+
+inline Floats FusedMulAdd(Floats a, Floats b, Floats c) {
+  float lanes[3][kLanes];
+  hn::StoreU(a, kF32, lanes[0]);
+  hn::StoreU(b, kF32, lanes[1]);
+  hn::StoreU(c, kF32, lanes[2]);
+  for (size_t i = 0; i < kLanes; ++i) lanes[0][i] = std::fma(lanes[0][i], lanes[1][i], lanes[2][i]);
+  return hn::LoadU(kF32, lanes[0]);
+}
+HWY_NOINLINE inline Floats LoadHalves(const void* src) {
+  uint16_t bits[kLanes];
+  float lanes[kLanes];
+  std::memcpy(bits, src, sizeof bits);
+  for (size_t i = 0; i < kLanes; ++i) lanes[i] = ToFloat(DataType::F16, bits[i]);
+  return hn::LoadU(kF32, lanes);
+}
+HWY_NOINLINE inline void StoreHalves(Floats values, void* dst) {
+  uint16_t bits[kLanes];
+  float lanes[kLanes];
+  hn::StoreU(values, kF32, lanes);
+  for (size_t i = 0; i < kLanes; ++i) bits[i] = static_cast<uint16_t>(FromFloat(DataType::F16, lanes[i]));
+  std::memcpy(dst, bits, sizeof bits);
+}
+
+#endif
+
+// Hosts differ in which NaN an operation returns.
+HWY_INLINE Floats WithCanonicalNan(Floats values) {
+  return hn::IfThenElse(hn::Eq(values, values), values, hn::BitCast(kF32, hn::Set(kU32, 0x7FFF'FFFF)));
+}
+
+// kLanes elements of half, bfloat16 or float.
+template <DataType kType>
+HWY_INLINE Floats LoadFloats(const void* src) {
+  if constexpr (kType == DataType::F16) {
+    return LoadHalves(src);
+  } else if constexpr (kType == DataType::Bf16) {
+    const auto bits = hn::PromoteTo(kU32, hn::LoadU(kU16, static_cast<const uint16_t*>(src)));
+    return hn::BitCast(kF32, hn::ShiftLeft<16>(bits));
+  } else {
+    return hn::LoadU(kF32, static_cast<const float*>(src));
+  }
+}
+
+// Rounds to nearest even, and makes NaNs canonical.
+template <DataType kType>
+HWY_INLINE void StoreFloats(Floats values, void* dst) {
+  if constexpr (kType == DataType::F16) {
+    StoreHalves(WithCanonicalNan(values), dst);
+  } else if constexpr (kType == DataType::Bf16) {
+    const auto bits = hn::BitCast(kU32, values);
+    const auto bias = hn::Add(hn::Set(kU32, 0x7FFF), hn::And(hn::ShiftRight<16>(bits), hn::Set(kU32, 1)));
+    const auto rounded = hn::IfThenElse(hn::RebindMask(kU32, hn::Eq(values, values)),
+                                        hn::ShiftRight<16>(hn::Add(bits, bias)), hn::Set(kU32, 0x7FFF));
+    hn::StoreU(hn::DemoteTo(kU16, hn::BitCast(kI32, rounded)), kU16, static_cast<uint16_t*>(dst));
+  } else {
+    hn::StoreU(WithCanonicalNan(values), kF32, static_cast<float*>(dst));
+  }
+}
+
+}  // namespace ascsim::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
