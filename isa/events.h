@@ -97,7 +97,9 @@ struct RegionEvent {
   PlaceId place;
   CoreId core;
   bool entering;
-  Cycle time;  // On S.
+  Cycle time;       // On S.
+  uint64_t serial;  // That of the core's latest dispatched instruction, or 0.
+  uint32_t queued;  // How many dispatched instructions of the core have not had their event yet.
 };
 
 // A named piece of local memory: a queue's buffer, a TBuf or a static tensor.
