@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "isa/finding_kind.h"
+#include "isa/site.h"
 
 namespace ascsim {
 
@@ -14,6 +15,8 @@ struct Problem {
   std::string message;
   std::string fix = {};
   bool unsupported = false;  // The simulator or the chip lacks this call or mode: the run cannot go on.
+  PlaceId place = 0;         // The line inside a vector function; 0 stands for the instruction's own.
+  PlaceId earlier = 0;       // For a race inside one: the first of the two accesses.
 };
 
 // Collects what is wrong with one instruction. The core adds the source line.

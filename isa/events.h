@@ -88,7 +88,7 @@ struct InstructionEvent {
   Cycle ready;
   Cycle start;
   Cycle end;            // The pipe can start its next instruction.
-  Cycle done;           // The effect is complete. A set or barrier is busy until all earlier instructions are done.
+  Cycle done;           // The effect is complete. For a set: the flag is up, after all earlier instructions are done.
   uint64_t movedBytes;  // For GM transfers, after rounding to whole requests.
 };
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "isa/hardware.h"
+#include "isa/site.h"
 
 namespace ascsim {
 
@@ -85,6 +86,7 @@ struct Access {
   Address limit;     // The end of the tensor that the access goes through.
   const char* role;  // The parameter's name, for messages: "dst", "src0".
   AccessMode mode;
+  PlaceId place = 0;  // The line inside a vector function; 0 stands for the instruction's own.
 
   Space Where() const { return SpaceOf(footprint.address); }
   bool Reads() const { return mode != AccessMode::Write; }

@@ -43,6 +43,7 @@ class Machine : public Diagnosis {
   uint64_t extraCycles = 0;
   uint64_t extraInstructions = 0;  // Counted in the instruction's category.
 
+  bool isTwin = false;  // Debug output must not be printed twice.
   Arch arch = Arch::V2201;
   std::array<std::byte*, kLocalSpaceCount> bases = {};
 };

@@ -31,6 +31,13 @@ std::string Places::Api(PlaceId place) const {
   return "";
 }
 
+bool Places::Polls(PlaceId place) const {
+  for (; place != 0; place = Parent(place)) {
+    if (nodes_[place].site != nullptr && nodes_[place].site->polls != 0) return true;
+  }
+  return false;
+}
+
 std::vector<std::string> Places::Regions(PlaceId place) const {
   std::vector<std::string> regions;
   for (; place != 0; place = Parent(place)) {

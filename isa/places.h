@@ -29,6 +29,8 @@ class Places {
   Frame Line(PlaceId place) const;
   // The API function that this frame called, or "".
   std::string Api(PlaceId place) const;
+  // Whether this site or one of its callers is in a polling loop.
+  bool Polls(PlaceId place) const;
   // The enclosing regions, outermost first.
   std::vector<std::string> Regions(PlaceId place) const;
 

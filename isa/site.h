@@ -22,6 +22,7 @@ struct Site {
   uint32_t depth;
   PlaceId cachedContext;  // Starts as ~0.
   PlaceId cachedPlace;
+  uint32_t polls;  // 1 inside a loop that does nothing but wait for device memory to change.
 };
 
 }  // namespace ascsim

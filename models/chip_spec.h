@@ -63,6 +63,7 @@ struct ChipSpec {
   bool timingValidated;
   double launchOverheadUs;
   uint32_t queueDepth;
+  uint32_t reorderWindow;  // Instructions of one pipe that are further apart than this cannot overlap.
   std::array<uint32_t, kLocalSpaceCount> capacity = {};
   std::map<CoreKind, CoreSpec> cores;
   std::array<std::array<std::optional<PathSpec>, kSpaceCount>, kSpaceCount> paths;  // [from][to]

@@ -38,6 +38,7 @@ class GlobalMemory {
   std::map<Address, Allocation> allocations_;
   uint64_t capacity_;
   uint64_t used_ = 0;
+  Address next_ = kGmBase;
   uint32_t allocated_ = 0;
 };
 

@@ -23,8 +23,8 @@ struct SimulatorOptions {
   ChipSpec chip;
   Schedule schedule;
   std::vector<SourceLine> droppedSyncs;
-  Cycle maxCycles = 4'000'000'000;
-  Cycle quantum = 10'000;  // How far a core may run ahead of the others.
+  Cycle maxCycles = 0;      // 0 shares a default budget among the cores of each launch.
+  Cycle quantum = 200'000;  // How far a core may run ahead of the others.
 };
 
 struct LaunchOutcome {

@@ -16,6 +16,7 @@ struct KernelCode {
   uint32_t
       usesCore;  // 1 if it reaches rt::IssueOnCube (cube pass), or IssueOnVector or a cross-core flag (vector pass).
   uint32_t autoSync;
+  uint32_t polls;  // 1 if it reaches a site that polls.
 };
 
 struct Kernel {

@@ -1,0 +1,215 @@
+#include "models/chip_spec.h"
+
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "isa/json_reader.h"
+
+namespace ascsim {
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+constexpr double kMostCycles = 1e6;
+constexpr uint64_t kMostBufferBytes = 64 << 20;
+constexpr uint32_t kRegisterBytes = 4096;
+constexpr std::array kCoreKindNames = {"cube", "vector", "coupled"};
+
+template <class Enum, unsigned Count>
+Enum ReadName(const JsonReader& reader, const std::string& key, const std::string& text) {
+  std::array<const char*, Count> names;
+  for (unsigned i = 0; i < Count; ++i) names[i] = NameOf(static_cast<Enum>(i));
+  return static_cast<Enum>(reader.Choose(key, text, names));
+}
+constexpr auto ReadPipe = ReadName<Pipe, kPipeCount>;
+constexpr auto ReadSpace = ReadName<Space, kSpaceCount>;
+
+// "basis" says where the numbers of an object come from: one word, or one for each key with "*" for the rest.
+void Finish(JsonReader& reader) {
+  static constexpr std::array kBases = {"specified", "fitted", "assumed"};
+  if (reader.Has("basis") && reader.Value("basis").is_object()) {
+    JsonReader bases = reader.Object("basis");
+    for (const std::string& key : bases.Keys()) bases.Choose(key, bases.Text(key), kBases);
+  } else if (reader.Has("basis")) {
+    reader.Choose("basis", reader.Text("basis"), kBases);
+  }
+  reader.RejectOtherKeys();
+}
+
+double Cycles(JsonReader& reader, const std::string& key) { return reader.Number(key, 0, kMostCycles); }
+double CyclesOrZero(JsonReader& reader, const std::string& key) { return reader.Has(key) ? Cycles(reader, key) : 0; }
+uint32_t WholeCycles(JsonReader& reader, const std::string& key) { return reader.Whole(key, 0, kMostCycles); }
+double Rate(JsonReader& reader, const std::string& key) { return reader.Number(key, 0.01, 1e6); }
+
+void ReadBuffers(JsonReader reader, ChipSpec& chip) {
+  for (unsigned i = 0; i < Index(Space::Registers); ++i) {
+    const char* name = NameOf(static_cast<Space>(i));
+    if (!reader.Has(name)) continue;
+    chip.capacity[i] = reader.Whole(name, kBlockBytes, kMostBufferBytes);
+    if (chip.capacity[i] % kBlockBytes != 0) reader.Fail(name, "must be a multiple of 32");
+  }
+  chip.capacity[Index(Space::Registers)] = kRegisterBytes;
+  Finish(reader);
+}
+
+CoreSpec ReadCore(JsonReader reader) {
+  CoreSpec core;
+  for (const std::string& name : reader.Texts("pipes")) core.pipes.set(Index(ReadPipe(reader, "pipes", name)));
+  if (!core.pipes[Index(Pipe::S)]) reader.Fail("pipes", "must include S");
+  for (const std::string& name : reader.Texts("self_ordered")) {
+    core.selfOrdered.set(Index(ReadPipe(reader, "self_ordered", name)));
+  }
+  for (const std::string& pair : reader.Texts("flags")) {
+    const unsigned from = Index(ReadPipe(reader, "flags", pair.substr(0, pair.find_first_of("<>"))));
+    const unsigned to = Index(ReadPipe(reader, "flags", pair.substr(pair.find('>') + 1)));
+    if (!core.pipes[from] || !core.pipes[to]) reader.Fail("flags", "has " + pair + ", but the core lacks that pipe");
+    core.flagPairs[from].set(to);
+    if (pair.find('<') != std::string::npos) core.flagPairs[to].set(from);
+  }
+  reader.RejectOtherKeys();
+  return core;
+}
+
+void ReadCores(JsonReader reader, ChipSpec& chip) {
+  for (const CoreKind kind : {CoreKind::Cube, CoreKind::Vector, CoreKind::Coupled}) {
+    if (chip.IsCoupled() != (kind == CoreKind::Coupled)) continue;
+    chip.cores[kind] = ReadCore(reader.Object(kCoreKindNames[Index(kind)]));
+  }
+  reader.RejectOtherKeys();
+}
+
+void ReadPaths(JsonReader paths, ChipSpec& chip) {
+  for (const std::string& key : paths.Keys()) {
+    const Space from = ReadSpace(paths, key, key.substr(0, key.find('>')));
+    const Space to = ReadSpace(paths, key, key.substr(key.find('>') + 1));
+    JsonReader reader = paths.Object(key);
+    const PathSpec path{.pipe = ReadPipe(reader, "pipe", reader.Text("pipe")),
+                        .core = static_cast<CoreKind>(reader.Choose("core", reader.Text("core"), kCoreKindNames)),
+                        .bytesPerCycle = Rate(reader, "bytes_per_cycle"),
+                        .startup = Cycles(reader, "startup"),
+                        .perBurst = Cycles(reader, "per_burst"),
+                        .latency = Cycles(reader, "latency")};
+    if (!chip.cores.contains(path.core) || !chip.cores.at(path.core).pipes[Index(path.pipe)] || path.pipe == Pipe::S) {
+      reader.Fail("pipe", "is not a queued pipe of that core");
+    }
+    Finish(reader);
+    chip.paths[Index(from)][Index(to)] = path;
+    if (to == Space::Ub && path.core == CoreKind::Cube) chip.paths[Index(from)][Index(Space::SecondUb)] = path;
+  }
+}
+
+void ReadCosts(JsonReader costs, ChipSpec& chip) {
+  for (const std::string& key : costs.Keys()) {
+    JsonReader reader = costs.Object(key);
+    chip.costs[key] = {.startup = CyclesOrZero(reader, "startup"),
+                       .perUnit = CyclesOrZero(reader, "per_unit"),
+                       .latency = CyclesOrZero(reader, "latency")};
+    Finish(reader);
+  }
+}
+
+MemorySpec ReadMemory(JsonReader reader) {
+  const MemorySpec memory{.gmBytes = reader.Whole("gm_bytes", 1 << 20, uint64_t{1} << 39),
+                          .l2Bytes = reader.Whole("l2_bytes", 1 << 16, uint64_t{1} << 32),
+                          .requestBytes = static_cast<uint32_t>(reader.Whole("request_bytes", 1, 4096)),
+                          .hbmBytesPerCycle = Rate(reader, "hbm_bytes_per_cycle")};
+  Finish(reader);
+  return memory;
+}
+
+ScalarSpec ReadScalar(JsonReader reader) {
+  const ScalarSpec scalar{.cyclesPerOp = reader.Number("cycles_per_op", 0.01, 1000),
+                          .dispatch = static_cast<uint32_t>(reader.Whole("dispatch", 1, kMostCycles)),
+                          .ubAccess = WholeCycles(reader, "ub_access"),
+                          .cacheHit = WholeCycles(reader, "cache_hit"),
+                          .cacheMiss = WholeCycles(reader, "cache_miss"),
+                          .cacheBytes = static_cast<uint32_t>(reader.Whole("cache_bytes", 256, 1 << 20))};
+  if (!std::has_single_bit(scalar.cacheBytes)) reader.Fail("cache_bytes", "must be a power of two");
+  Finish(reader);
+  return scalar;
+}
+
+SyncSpec ReadSync(JsonReader reader) {
+  const SyncSpec sync{.flagLatency = WholeCycles(reader, "flag_latency"),
+                      .barrier = WholeCycles(reader, "barrier"),
+                      .crossCoreLatency = WholeCycles(reader, "cross_core_latency"),
+                      .crossCoreFlags = reader.Flag("cross_core_flags"),
+                      .crossCoreWaitBlocksDispatch = reader.Flag("cross_core_wait_blocks_dispatch"),
+                      .mutexes = reader.Flag("mutexes")};
+  Finish(reader);
+  return sync;
+}
+
+ChipSpec ReadChip(JsonReader reader) {
+  if (reader.Whole("format", 1, UINT32_MAX) != 1) reader.Fail("format", "is newer than this release, which reads 1");
+  ChipSpec chip{.name = reader.Text("name"),
+                .part = reader.Text("part"),
+                .description = reader.Text("description"),
+                .arch = static_cast<Arch>(reader.Whole("arch", 0, UINT16_MAX)),
+                .megahertz = reader.Number("megahertz", 1, 1e5),
+                .groups = static_cast<uint32_t>(reader.Whole("groups", 1, 128)),
+                .vectorsPerGroup = static_cast<uint32_t>(reader.Whole("vectors_per_group", 0, 2)),
+                .timingValidated = reader.Flag("timing_validated"),
+                .launchOverheadUs = reader.Number("launch_overhead_us", 0, 1e6),
+                .queueDepth = static_cast<uint32_t>(reader.Whole("queue_depth", 1, 1024)),
+                .reorderWindow = static_cast<uint32_t>(reader.Whole("reorder_window", 1, 1024))};
+  if (chip.arch != Arch::V2002 && chip.arch != Arch::V2201 && chip.arch != Arch::V3510) {
+    reader.Fail("arch", "must be 2002, 2201 or 3510");
+  }
+  if (chip.IsCoupled() != (chip.arch == Arch::V2002)) {
+    reader.Fail("vectors_per_group", "must be 0 on arch 2002, and only there");
+  }
+  ReadBuffers(reader.Object("buffers"), chip);
+  ReadCores(reader.Object("cores"), chip);
+  ReadPaths(reader.Object("paths"), chip);
+  ReadCosts(reader.Object("costs"), chip);
+  chip.memory = ReadMemory(reader.Object("memory"));
+  chip.scalar = ReadScalar(reader.Object("scalar"));
+  chip.sync = ReadSync(reader.Object("sync"));
+  Finish(reader);
+  return chip;
+}
+
+fs::path Locate(const std::string& nameOrFile, const fs::path& from, const fs::path& builtinFolder) {
+  std::string name = nameOrFile;
+  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  if (name.ends_with(".json") || name.find('/') != std::string::npos) return from / nameOrFile;
+  if (fs::exists(builtinFolder / (name + ".json"))) return builtinFolder / (name + ".json");
+
+  std::set<std::string> names;
+  for (const fs::directory_entry& entry : fs::directory_iterator(builtinFolder)) {
+    std::string part = ReadJsonFile(entry.path()).at("part");
+    std::ranges::transform(part, part.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    if (part == name || part == "ascend" + name) return entry.path();
+    names.insert(entry.path().stem());
+  }
+  throw std::runtime_error(
+      fmt::format("no chip is called \"{}\"; give a .json file or one of {}", nameOrFile, fmt::join(names, ", ")));
+}
+
+json ReadWithBases(const fs::path& file, const fs::path& builtinFolder, int depth) {
+  json chip = ReadJsonFile(file);
+  JsonReader reader(chip, file);
+  if (!reader.Has("extends")) return chip;
+  if (depth == 8) reader.Fail("extends", "goes in a circle, or through more than 8 files");
+  json base =
+      ReadWithBases(Locate(reader.Text("extends"), file.parent_path(), builtinFolder), builtinFolder, depth + 1);
+  chip.erase("extends");
+  // Measurements vouch for the parts that we ship, not for what a user makes of them.
+  base["name"] = file.stem();
+  if (!fs::equivalent(fs::absolute(file).parent_path(), builtinFolder)) base["timing_validated"] = false;
+  base.merge_patch(chip);
+  return base;
+}
+
+}  // namespace
+
+ChipSpec LoadChip(const std::string& nameOrFile, const fs::path& builtinFolder) {
+  const fs::path file = Locate(nameOrFile, "", builtinFolder);
+  const json chip = ReadWithBases(file, builtinFolder, 0);
+  return ReadChip({chip, file});
+}
+
+}  // namespace ascsim
