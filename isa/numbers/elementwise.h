@@ -26,6 +26,7 @@ enum class ElementOp : uint8_t {
   Rsqrt,
   Reciprocal,
   Saturate,  // An infinity becomes the largest finite value, and NaN becomes 0.
+  FlushSubnormal,
   // Of a and b.
   Add,
   Sub,

@@ -98,6 +98,67 @@ HWY_INLINE void StoreFloats(Floats values, void* dst) {
   }
 }
 
+// Copies the first `bytes` of kSize, and touches nothing beyond them in `src` (CopyIn) or `dst` (CopyOut).
+template <size_t kSize>
+HWY_INLINE void CopyIn(uint8_t (&dst)[kSize], const void* src, size_t bytes) {
+#if HWY_TARGET == HWY_AVX3
+  const hn::CappedTag<uint8_t, kSize> tag;
+  hn::StoreU(hn::MaskedLoad(hn::FirstN(tag, bytes), tag, static_cast<const uint8_t*>(src)), tag, dst);
+#else
+  std::memset(dst, 0, kSize);
+  std::memcpy(dst, src, bytes);
+#endif
+}
+
+template <size_t kSize>
+HWY_INLINE void CopyOut(void* dst, const uint8_t (&src)[kSize], size_t bytes) {
+#if HWY_TARGET == HWY_AVX3
+  const hn::CappedTag<uint8_t, kSize> tag;
+  hn::BlendedStore(hn::LoadU(tag, src), hn::FirstN(tag, bytes), tag, static_cast<uint8_t*>(dst));
+#else
+  std::memcpy(dst, src, bytes);
+#endif
+}
+
+// Calls load(pointer) on `count` <= kLanes elements of kBytes from position `first`, padded with zeros.
+template <size_t kBytes, class Load>
+HWY_INLINE auto LoadPadded(const void* array, size_t first, size_t count, Load load) {
+  const uint8_t* src = static_cast<const uint8_t*>(array) + first * kBytes;
+  if (count == kLanes) return load(src);
+  uint8_t padded[kLanes * kBytes];
+  CopyIn(padded, src, count * kBytes);
+  return load(padded);
+}
+
+template <size_t kBytes, class Store>
+HWY_INLINE void StoreTrimmed(void* array, size_t first, size_t count, Store store) {
+  uint8_t* dst = static_cast<uint8_t*>(array) + first * kBytes;
+  if (count == kLanes) return store(dst);
+  uint8_t padded[kLanes * kBytes];
+  store(padded);
+  CopyOut(dst, padded, count * kBytes);
+}
+
+template <DataType kType>
+HWY_INLINE Floats LoadFloats(const void* array, size_t first, size_t count) {
+  return LoadPadded<BytesOf(kType)>(array, first, count, [](const void* src) { return LoadFloats<kType>(src); });
+}
+
+template <DataType kType>
+HWY_INLINE void StoreFloats(Floats values, void* array, size_t first, size_t count) {
+  StoreTrimmed<BytesOf(kType)>(array, first, count, [&](void* dst) { StoreFloats<kType>(values, dst); });
+}
+
+// Calls step(first, lanes) for each whole vector of an array, and for what is left.
+template <class Step>
+HWY_INLINE void ForEachVector(size_t count, Step step) {
+  size_t first = 0;
+  for (; first + kLanes <= count; first += kLanes) [[clang::always_inline]]
+    step(first, kLanes);
+  if (first < count) [[clang::always_inline]]
+    step(first, count % kLanes);
+}
+
 }  // namespace ascsim::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
