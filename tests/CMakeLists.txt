@@ -2,7 +2,7 @@ find_package(Catch2 2 REQUIRED)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC ascsim_runtime Catch2::Catch2)
+target_link_libraries(test_support PUBLIC ascsim_runtime Catch2::Catch2 PkgConfig::HWY)
 target_compile_definitions(test_support PUBLIC
   ASCSIM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" ASCSIM_BINARY_DIR="${PROJECT_BINARY_DIR}")
 # Tests spend their time in the simulator, and Catch2 is slow to optimise.
