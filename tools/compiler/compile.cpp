@@ -1,0 +1,155 @@
+#include "tools/compiler/compile.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "tools/compiler/build.h"
+#include "tools/compiler/cache.h"
+#include "tools/compiler/diagnostics.h"
+#include "tools/compiler/toolchain.h"
+#include "tools/session/installation.h"
+
+namespace ascsim::compiler {
+namespace {
+
+class Compilation {
+ public:
+  Compilation(const Options& options, const Input& source)
+      : options_(options), source_(source), tree_(options.includeDirs) {
+    for (const fs::path& header : options.forcedIncludes) tree_.AddInclude(header, ".");
+    tree_.Add(source.word);
+  }
+
+  Dependencies Compile(const fs::path& object) {
+    bool succeeded = RunPasses();
+    while (!succeeded && FindsHiddenLaunches()) succeeded = RunPasses();
+    std::fputs(MergeDiagnostics(logs_, tree_).c_str(), stderr);
+    if (!succeeded) throw CompileError("cannot compile " + source_.word);
+    MergeObjects(objects_, object);
+
+    dependencies_.searched.insert(tree_.Searched().begin(), tree_.Searched().end());
+    std::vector<fs::path> includeDirs = options_.includeDirs;
+    includeDirs.push_back(ThisInstallation().Include());
+    dependencies_.AddShadows(includeDirs);
+    dependencies_.Add(ToolchainFiles());
+    return dependencies_;
+  }
+
+  void Preprocess() {
+    overlay_ = tree_.WriteOverlay(scratch_.Path());
+    Words command = Command(FirstPass());
+    Append(command, {"-E", "-o", options_.output.empty() ? "-" : options_.output});
+    if (!Process(command).Succeeds()) throw CompileError("cannot preprocess " + source_.word);
+  }
+
+ private:
+  fs::path File(Pass pass, const std::string& extension) const { return scratch_.Path() / (NameOf(pass) + extension); }
+
+  bool MentionsAny(std::initializer_list<std::string_view> names) const {
+    return std::ranges::any_of(names, [&](std::string_view name) { return tree_.Mentions(name); });
+  }
+
+  Pass FirstPass() const {
+    if (source_.language != Language::Cxx) return source_.language == Language::C ? Pass::Plain : Pass::Host;
+    const bool usesAscendC = MentionsAny({"__global__", "__aicore__", "__gm__", "GM_ADDR"}) ||
+                             !tree_.RewrittenFiles().empty() || tree_.OutsideHeaders().contains("kernel_operator.h");
+    return usesAscendC ? Pass::Host : Pass::Plain;
+  }
+
+  // The host pass settles which device passes are needed. This guess lets them start without waiting for it.
+  bool IsLikelyNeeded(Pass pass) const {
+    if (!tree_.Mentions("__global__")) return false;
+    if (options_.arch == Arch::V2002) return pass == Pass::Vector;
+    const bool cube = MentionsAny({"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
+    const bool vector = MentionsAny({"__vector__", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"});
+    return pass == Pass::Cube ? cube || !vector : vector || !cube;
+  }
+
+  Words Command(Pass pass) const {
+    Words command = LanguageCommand(options_, pass);
+    if (source_.language == Language::C) {
+      std::erase_if(command,
+                    [](const std::string& flag) { return flag.starts_with("-std=") && flag.find("++") != flag.npos; });
+    }
+    Append(command, options_.macroFlags);
+    if (pass != Pass::Plain) Append(command, {"-include", Prelude(), "-ivfsoverlay", overlay_});
+    Append(command, options_.searchFlags);
+    Append(command, {"-x", source_.language == Language::C ? "c" : "c++", source_.word});
+    return command;
+  }
+
+  std::unique_ptr<Process> Start(Pass pass) {
+    Words command = Command(pass);
+    if (pass != Pass::Plain) {
+      Words identity = options_.macroFlags;
+      Append(identity, {NormalPath(source_.word), options_.output, std::to_string(Index(options_.arch))});
+      Append(command, PluginFlags(options_, pass, HashOf(identity).substr(0, 12)));
+      Append(command, {"-mllvm", "-ascsim-needed-passes=" + File(pass, ".needs").string()});
+    }
+    Append(command, {"-MD", "-MT", "object", "-MF", File(pass, ".d"), "-c", "-o", File(pass, ".o")});
+    return std::make_unique<Process>(command, File(pass, ".log"));
+  }
+
+  bool Finish(Pass pass, Process& process) {
+    const bool succeeded = process.Succeeds();
+    logs_.push_back(ReadFile(File(pass, ".log")));
+    objects_.push_back(File(pass, ".o"));
+    dependencies_.AddMakeRule(File(pass, ".d"));
+    return succeeded;
+  }
+
+  bool RunPasses() {
+    logs_.clear();
+    objects_.clear();
+    if (FirstPass() == Pass::Plain) return Finish(Pass::Plain, *Start(Pass::Plain));
+
+    overlay_ = tree_.WriteOverlay(scratch_.Path());
+    const std::unique_ptr<Process> host = Start(Pass::Host);
+    std::map<Pass, std::unique_ptr<Process>> device;
+    for (const Pass pass : {Pass::Cube, Pass::Vector}) {
+      if (IsLikelyNeeded(pass)) device[pass] = Start(pass);
+    }
+    if (!Finish(Pass::Host, *host)) return false;
+
+    const std::string needed = ReadFile(File(Pass::Host, ".needs"));
+    for (const Pass pass : {Pass::Cube, Pass::Vector}) {
+      if (needed.find(NameOf(pass)) == std::string::npos) {
+        device.erase(pass);
+      } else if (!device.contains(pass)) {
+        device[pass] = Start(pass);
+      }
+    }
+    return std::ranges::all_of(device, [&](auto& entry) { return Finish(entry.first, *entry.second); });
+  }
+
+  // Only the preprocessor can tell which file `#include MACRO` names.
+  bool FindsHiddenLaunches() {
+    const size_t known = tree_.RewrittenFiles().size();
+    for (const std::string& path : dependencies_.read) {
+      const auto blames = [&](const std::string& log) {
+        return log.find(fs::path(path).filename().string() + ":") != log.npos;
+      };
+      if (std::ranges::any_of(logs_, blames) && fs::is_regular_file(path)) tree_.Add(path);
+    }
+    return tree_.RewrittenFiles().size() > known;
+  }
+
+  const Options& options_;
+  const Input& source_;
+  SourceTree tree_;
+  Scratch scratch_;
+  fs::path overlay_;
+  Words logs_;
+  Words objects_;
+  Dependencies dependencies_;
+};
+
+}  // namespace
+
+Dependencies CompileSource(const Options& options, const Input& source, const fs::path& object) {
+  return Compilation(options, source).Compile(object);
+}
+
+void PreprocessSource(const Options& options, const Input& source) { Compilation(options, source).Preprocess(); }
+
+}  // namespace ascsim::compiler

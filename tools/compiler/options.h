@@ -1,0 +1,56 @@
+// The vendor compiler's command line, sorted by the pass or step that each flag is for.
+#pragma once
+
+#include <optional>
+
+#include "isa/hardware.h"
+#include "tools/compiler/system.h"
+
+namespace ascsim::compiler {
+
+enum class Action : uint8_t { Program, SharedLibrary, StaticLibrary, Object, Preprocess, Query, Help };
+
+enum class Language : uint8_t {
+  AscendC,
+  Cxx,  // Taken as Ascend C if it uses any.
+  C,
+};
+
+// A source, or a word for the linker. The linker depends on their order.
+struct Input {
+  std::string word;
+  std::optional<Language> language;
+};
+
+struct DependencyFile {
+  bool wanted = false;
+  bool phonyTargets = false;
+  fs::path path;
+  std::string targets;
+};
+
+struct Options {
+  Action action = Action::Program;
+  Arch arch = Arch::V2201;
+  bool autoSync = true;
+  bool relocatable = false;
+  bool debug = false;
+  std::vector<Input> inputs;
+  fs::path output;
+  DependencyFile dependencyFile;
+
+  std::vector<fs::path> includeDirs;  // In the order of search.
+  std::vector<fs::path> forcedIncludes;
+  Words searchFlags;  // The two above, as flags.
+  Words macroFlags;   // -D and -U.
+  Words commonFlags;
+  Words hostFlags;
+  Words deviceFlags;
+  Words driverFlags;  // For compiling and linking.
+};
+
+// Throws std::runtime_error for a flag that is unknown or cannot be honoured.
+Options ParseOptions(const Words& arguments);
+Language LanguageOf(const fs::path& source);
+
+}  // namespace ascsim::compiler

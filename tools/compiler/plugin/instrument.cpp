@@ -1,0 +1,298 @@
+// Makes optimised device code tell the runtime where it is, how much scalar work it has done, and what device memory
+// it touches through raw pointers.
+#include <llvm/ADT/MapVector.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
+#include <cstddef>
+
+#include "isa/hardware.h"
+#include "tools/compiler/plugin/plugin.h"
+#include "tools/compiler/plugin/source_map.h"
+
+namespace ascsim::plugin {
+namespace {
+
+using namespace llvm;
+
+// In simple operations. The chip's file says what one of those costs.
+constexpr uint64_t kDivisionWeight = 8;
+
+uint64_t WeightOf(const Instruction& instruction) {
+  if (isa<PHINode, CastInst, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst, ReturnInst>(instruction)) {
+    return 0;
+  }
+  if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isConditional();
+  if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return !address->hasAllConstantIndices();
+  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) return !intrinsic->isAssumeLikeIntrinsic();
+  const bool divides = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv;
+  return divides && !isa<Constant>(instruction.getOperand(1)) ? kDivisionWeight : 1;
+}
+
+// Finds the pointers that need no test: to the stack, to globals, and those that the runtime has already checked.
+class PlainPointers {
+ public:
+  explicit PlainPointers(Module& module) : live_(module.getNamedValue("ascsimLive")) {
+    // Start by trusting every parameter and result of a function whose callers are all known, then strike out.
+    for (Function& function : module) {
+      if (!function.hasLocalLinkage() || function.hasAddressTaken()) continue;
+      if (function.getReturnType()->isPointerTy()) trusted_.insert(&function);
+      for (Argument& parameter : function.args()) {
+        if (parameter.getType()->isPointerTy()) trusted_.insert(&parameter);
+      }
+    }
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (const Value* value : to_vector(trusted_)) changed |= !HasPlainSources(value) && trusted_.erase(value);
+    }
+  }
+
+  bool Contains(const Value* pointer) const {
+    SmallVector<const Value*> objects;
+    getUnderlyingObjects(pointer, objects, nullptr, 0);
+    return all_of(objects, [&](const Value* object) { return IsPlainObject(object); });
+  }
+
+ private:
+  bool IsPlainObject(const Value* object) const {
+    if (const auto* call = dyn_cast<CallBase>(object)) {
+      return IsRuntimeCall(call->getCalledOperand()) || trusted_.contains(call->getCalledOperand());
+    }
+    if (const auto* load = dyn_cast<LoadInst>(object)) return getUnderlyingObject(load->getPointerOperand()) == live_;
+    if (const auto* parameter = dyn_cast<Argument>(object)) {
+      return parameter->hasByValAttr() || trusted_.contains(parameter);
+    }
+    return isa<AllocaInst, GlobalValue, UndefValue>(object);
+  }
+
+  bool HasPlainSources(const Value* value) const {
+    if (const auto* parameter = dyn_cast<Argument>(value)) {
+      return all_of(parameter->getParent()->users(), [&](const User* user) {
+        return !isa<CallBase>(user) || Contains(user->getOperand(parameter->getArgNo()));
+      });
+    }
+    return all_of(*cast<Function>(value), [&](const BasicBlock& block) {
+      const auto* exit = dyn_cast<ReturnInst>(block.getTerminator());
+      return !exit || Contains(exit->getReturnValue());
+    });
+  }
+
+  const Value* live_;
+  DenseSet<const Value*> trusted_;
+};
+
+struct RawAccess {
+  Use* pointer;
+  Value* bytes;
+  bool writes;
+};
+
+// What one instruction needs. It is all decided before the first change, which would blur lines and pointers.
+struct Probe {
+  Instruction* instruction;
+  Constant* site = nullptr;
+  bool storesSite = false;
+  bool entersCall = false;
+  SmallVector<RawAccess, 2> accesses;
+};
+
+struct FunctionPlan {
+  std::vector<Probe> probes;
+  std::vector<std::pair<BasicBlock*, uint64_t>> weights;
+  std::vector<std::pair<Instruction*, Constant*>> yields;
+};
+
+class Instrumenter {
+ public:
+  Instrumenter(Module& module, const Settings& settings)
+      : module_(module), sources_(module, settings), plain_(module), builder_(module.getContext()) {}
+
+  void Run() {
+    MapVector<Function*, FunctionPlan> plans;
+    for (Function& function : module_) {
+      if (!function.isDeclaration() && function.getSubprogram()) plans[&function] = Plan(function);
+    }
+    const DenseSet<const Function*> needContext = FunctionsThatNeedContext(plans);
+    for (auto& [function, plan] : plans) {
+      function->removeFnAttr(Attribute::Memory);
+      for (const auto& [block, weight] : plan.weights) AddWeight(*block, weight);
+      for (const auto& [branch, site] : plan.yields) AddYield(*branch, site);
+      for (const Probe& probe : plan.probes) Apply(probe, needContext);
+    }
+  }
+
+ private:
+  SmallVector<RawAccess, 2> RawAccessesOf(Instruction& instruction) {
+    SmallVector<RawAccess, 2> accesses;
+    const auto add = [&](unsigned operand, Value* bytes, bool writes) {
+      Use& pointer = instruction.getOperandUse(operand);
+      if (!plain_.Contains(pointer)) accesses.push_back({&pointer, bytes, writes});
+    };
+    const auto sizeOf = [&](Type* type) { return builder_.getInt64(module_.getDataLayout().getTypeStoreSize(type)); };
+    if (isa<LoadInst>(instruction)) add(0, sizeOf(instruction.getType()), false);
+    if (isa<StoreInst>(instruction)) add(1, sizeOf(instruction.getOperand(0)->getType()), true);
+    if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction)) add(0, sizeOf(instruction.getOperand(1)->getType()), true);
+    if (auto* copy = dyn_cast<MemTransferInst>(&instruction)) add(1, copy->getLength(), false);
+    if (auto* fill = dyn_cast<MemIntrinsic>(&instruction)) add(0, fill->getLength(), true);
+    if (auto* call = dyn_cast<CallInst>(&instruction); call && call->getDebugLoc()) {
+      for (unsigned index = 0; index < call->arg_size(); ++index) {
+        if (call->isByValArgument(index)) add(index, sizeOf(call->getParamByValType(index)), false);
+      }
+    }
+    return accesses;
+  }
+
+  Probe ProbeFor(Instruction& instruction) {
+    Probe probe{&instruction, nullptr, false, false, RawAccessesOf(instruction)};
+    // Whatever can crash leaves its site behind. Our own headers' pointers are not the ones that go wild.
+    probe.storesSite = (!probe.accesses.empty() && !sources_.IsLibrarys(instruction)) ||
+                       (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)));
+    if (auto* call = dyn_cast<CallInst>(&instruction)) {
+      const Function* callee = call->getCalledFunction();
+      if (isa<IntrinsicInst>(call)) {
+        probe.storesSite |= call->doesNotReturn();
+      } else if (callee && IsRuntimeCall(callee)) {
+        probe.storesSite = true;
+      } else {
+        probe.storesSite |= !callee || callee->isDeclaration();
+        probe.entersCall =
+            (!callee || !callee->isDeclaration() || IsOtherSources(*callee)) && sources_.HasUserFrame(instruction);
+      }
+    }
+    if (probe.storesSite || probe.entersCall || !probe.accesses.empty()) probe.site = sources_.SiteOf(instruction);
+    return probe;
+  }
+
+  static bool IsOtherSources(const Function& callee) {
+    return callee.getName().ends_with(".cube") || callee.getName().ends_with(".vector");
+  }
+
+  FunctionPlan Plan(Function& function) {
+    FunctionPlan plan;
+    SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+    FindFunctionBackedges(function, backEdges);
+    for (BasicBlock& block : function) {
+      uint64_t weight = 0;
+      for (Instruction& instruction : block) {
+        if (const auto* call = dyn_cast<CallInst>(&instruction); call && call->isInlineAsm()) continue;
+        if (sources_.IsUsers(instruction)) weight += WeightOf(instruction);
+        if (Probe probe = ProbeFor(instruction); probe.site) plan.probes.push_back(std::move(probe));
+      }
+      Instruction* branch = block.getTerminator();
+      const bool closesUsersLoop = is_contained(make_first_range(backEdges), &block) && !IsLibraryLoop(*branch);
+      if (closesUsersLoop) plan.yields.emplace_back(branch, sources_.SiteOf(*branch));
+      if (closesUsersLoop || weight > 0) plan.weights.emplace_back(&block, std::max<uint64_t>(weight, 1));
+    }
+    return plan;
+  }
+
+  // The optimiser may leave any branch at the end of a loop, but the loop's own record says where it was written.
+  bool IsLibraryLoop(const Instruction& branch) {
+    const MDNode* loop = branch.getMetadata(LLVMContext::MD_loop);
+    const auto* start = loop && loop->getNumOperands() > 1 ? dyn_cast<DILocation>(loop->getOperand(1)) : nullptr;
+    return start && !sources_.IsUsers(start->getScope());
+  }
+
+  // Those that can reach the runtime, or crash.
+  static DenseSet<const Function*> FunctionsThatNeedContext(const MapVector<Function*, FunctionPlan>& plans) {
+    SetVector<const Function*> found;
+    for (const auto& [function, plan] : plans) {
+      const auto usesSite = [](const Probe& probe) { return probe.storesSite || !probe.accesses.empty(); };
+      if (!plan.yields.empty() || any_of(plan.probes, usesSite)) found.insert(function);
+    }
+    for (size_t next = 0; next < found.size(); ++next) {
+      for (const User* user : found[next]->users()) {
+        if (const auto* call = dyn_cast<CallInst>(user)) found.insert(call->getFunction());
+      }
+    }
+    return {found.begin(), found.end()};
+  }
+
+  Value* Field(size_t offset) {
+    Constant* live = module_.getOrInsertGlobal("ascsimLive", ArrayType::get(builder_.getInt8Ty(), sizeof(Live)));
+    return builder_.CreateConstGEP1_64(builder_.getInt8Ty(), live, offset);
+  }
+
+  void StoreSite(Constant* site) { builder_.CreateStore(site, Field(offsetof(Live, site))); }
+
+  Value* CallHook(StringRef name, Type* result, ArrayRef<Value*> arguments) {
+    SmallVector<Type*> parameters;
+    for (const Value* argument : arguments) parameters.push_back(argument->getType());
+    return builder_.CreateCall(module_.getOrInsertFunction(name, FunctionType::get(result, parameters, false)),
+                               arguments);
+  }
+
+  // Moves the builder into a new block before `instruction`, which is rarely entered.
+  void EnterRareBlock(Value* condition, Instruction& instruction) {
+    MDNode* rarely = MDBuilder(module_.getContext()).createUnlikelyBranchWeights();
+    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, &instruction, false, rarely));
+  }
+
+  void AddWeight(BasicBlock& block, uint64_t weight) {
+    builder_.SetInsertPoint(&*block.getFirstNonPHIOrDbgOrAlloca());
+    Value* field = Field(offsetof(Live, scalarOps));
+    Value* sum = builder_.CreateAdd(builder_.CreateLoad(builder_.getInt64Ty(), field), builder_.getInt64(weight));
+    builder_.CreateStore(sum, field);
+  }
+
+  void AddYield(Instruction& branch, Constant* site) {
+    builder_.SetInsertPoint(&branch);
+    Value* done = builder_.CreateLoad(builder_.getInt64Ty(), Field(offsetof(Live, scalarOps)));
+    Value* limit = builder_.CreateLoad(builder_.getInt64Ty(), Field(offsetof(Live, yieldAt)));
+    EnterRareBlock(builder_.CreateICmpUGE(done, limit), branch);
+    StoreSite(site);
+    CallHook("ascsimYield", builder_.getVoidTy(), {});
+  }
+
+  void Redirect(const RawAccess& access, const Probe& probe) {
+    builder_.SetInsertPoint(probe.instruction);
+    BasicBlock* direct = builder_.GetInsertBlock();
+    Value* pointer = access.pointer->get();
+    Value* offset =
+        builder_.CreateSub(builder_.CreatePtrToInt(pointer, builder_.getInt64Ty()), builder_.getInt64(kWindowBase));
+    EnterRareBlock(builder_.CreateICmpULT(offset, builder_.getInt64(kWindowBytes)), *probe.instruction);
+    if (!probe.storesSite) StoreSite(probe.site);
+    Value* checked = CallHook(access.writes ? "ascsimStore" : "ascsimLoad", builder_.getPtrTy(),
+                              {pointer, builder_.CreateZExt(access.bytes, builder_.getInt64Ty())});
+    BasicBlock* hooked = builder_.GetInsertBlock();
+
+    builder_.SetInsertPoint(probe.instruction);
+    PHINode* merged = builder_.CreatePHI(builder_.getPtrTy(), 2);
+    merged->addIncoming(pointer, direct);
+    merged->addIncoming(checked, hooked);
+    access.pointer->set(merged);
+  }
+
+  void Apply(const Probe& probe, const DenseSet<const Function*>& needContext) {
+    builder_.SetInsertPoint(probe.instruction);
+    if (probe.storesSite) StoreSite(probe.site);
+    for (const RawAccess& access : probe.accesses) Redirect(access, probe);
+    if (!probe.entersCall) return;
+    auto* call = cast<CallInst>(probe.instruction);
+    const Function* callee = call->getCalledFunction();
+    if (callee && !callee->isDeclaration() && !needContext.contains(callee)) return;
+
+    builder_.SetInsertPoint(call);
+    Value* field = Field(offsetof(Live, context));
+    Value* outer = builder_.CreateLoad(builder_.getInt32Ty(), field);
+    CallHook("ascsimEnterCall", builder_.getVoidTy(), {probe.site});
+    call->setTailCall(false);
+    builder_.SetInsertPoint(call->getNextNode());
+    builder_.CreateStore(outer, field);
+  }
+
+  Module& module_;
+  SourceMap sources_;
+  PlainPointers plain_;
+  IRBuilder<> builder_;
+};
+
+}  // namespace
+
+void Instrument(Module& module, const Settings& settings) { Instrumenter(module, settings).Run(); }
+
+}  // namespace ascsim::plugin

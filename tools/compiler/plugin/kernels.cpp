@@ -1,0 +1,209 @@
+// The two halves of a launch: the stub that packs a kernel's arguments, and the entry that unpacks them.
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Support/raw_ostream.h>
+
+#include "tools/compiler/plugin/plugin.h"
+#include "tools/compiler/plugin/source_map.h"
+
+namespace ascsim::plugin {
+namespace {
+
+using namespace llvm;
+
+constexpr StringLiteral kCodePrefix = "ascsim.code.";
+
+KernelType TypeFrom(const Value* constant) {
+  return static_cast<KernelType>(cast<ConstantInt>(constant)->getZExtValue());
+}
+
+void ReadAnnotation(const Constant& annotation, Qualifiers& qualifiers) {
+  const auto contents = [&](unsigned field) {
+    return cast<GlobalVariable>(annotation.getOperand(field))->getInitializer();
+  };
+  auto* target = dyn_cast<GlobalValue>(annotation.getOperand(0));
+  const auto* text = dyn_cast<ConstantDataArray>(contents(1));
+  if (!target || !text) return;
+  const StringRef name = text->getAsCString();
+  if (name == "ascsim.per_core") qualifiers.perCore.insert(target);
+
+  auto* function = dyn_cast<Function>(target);
+  if (!function) return;
+  if (name == "ascsim.kernel" && !function->isDeclarationForLinker()) qualifiers.kernels.insert(function);
+  if (name == "ascsim.device") qualifiers.device.insert(function);
+  if (name == "ascsim.host") qualifiers.host.insert(function);
+  if (name == "ascsim.vector_function") qualifiers.vectorFunctions.insert(function);
+  if (name == "ascsim.type") qualifiers.types[function] = TypeFrom(contents(4)->getAggregateElement(0U));
+}
+
+// KERNEL_TASK_TYPE_DEFAULT may stand in the kernel or in a function that it calls.
+void TakeTaskTypes(Module& module, Qualifiers& qualifiers) {
+  Function* marker = module.getFunction("ascsimDeclareKernelType");
+  if (!marker) return;
+  for (Function* kernel : qualifiers.kernels) {
+    const auto reachable = ReachableFrom({kernel});
+    for (User* user : marker->users()) {
+      auto* call = cast<CallInst>(user);
+      if (reachable.contains(call->getFunction())) qualifiers.types.try_emplace(kernel, TypeFrom(call->getOperand(0)));
+    }
+  }
+  while (!marker->use_empty()) cast<CallInst>(marker->user_back())->eraseFromParent();
+}
+
+std::string CodeSymbol(const Function& kernel, StringRef pass, const Settings& settings) {
+  return (kCodePrefix + pass + "." + settings.unit + "." + kernel.getName()).str();
+}
+
+// A struct passed by value is a pointer here. The entry's call copies it, once for each core.
+StructType* PackedArguments(const Function& kernel) {
+  return StructType::get(kernel.getContext(), kernel.getFunctionType()->params());
+}
+
+void ReplaceByStub(Function& kernel, const Settings& settings) {
+  Module& module = *kernel.getParent();
+  const GlobalValue::LinkageTypes linkage = kernel.getLinkage();
+  kernel.deleteBody();
+  kernel.setLinkage(linkage);
+  IRBuilder<> builder(BasicBlock::Create(kernel.getContext(), "", &kernel));
+
+  const auto code = [&](StringRef pass) {
+    return new GlobalVariable(module, builder.getInt8Ty(), true, GlobalValue::ExternalWeakLinkage, nullptr,
+                              CodeSymbol(kernel, pass, settings));
+  };
+  Constant* fields = ConstantStruct::getAnon({EmitString(module, QualifiedName(kernel.getName())), code("cube"),
+                                              code("vector"), builder.getInt32(settings.arch)});
+  auto* description =
+      new GlobalVariable(module, fields->getType(), true, GlobalValue::PrivateLinkage, fields, "ascsim.kernel");
+
+  StructType* layout = PackedArguments(kernel);
+  Value* packed = builder.CreateAlloca(layout);
+  for (Argument& argument : kernel.args()) {
+    builder.CreateStore(&argument, builder.CreateStructGEP(layout, packed, argument.getArgNo()));
+  }
+  builder.CreateCall(
+      module.getOrInsertFunction("ascsimLaunch", builder.getVoidTy(), builder.getPtrTy(), builder.getPtrTy()),
+      {description, packed});
+  builder.CreateRetVoid();
+}
+
+void WriteNeededPasses(Module& module, ArrayRef<KernelType> types, const Settings& settings) {
+  Error error = writeToOutput(settings.neededPassesFile, [&](raw_ostream& out) {
+    for (const StringRef pass : {"cube", "vector"}) {
+      if (any_of(types, [&](KernelType type) { return RunsIn(pass, type, settings); })) out << pass << '\n';
+    }
+    return Error::success();
+  });
+  if (error) module.getContext().emitError(toString(std::move(error)));
+}
+
+}  // namespace
+
+Qualifiers TakeQualifiers(Module& module) {
+  Qualifiers qualifiers;
+  if (GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations")) {
+    for (const Use& annotation : annotations->getInitializer()->operands()) {
+      ReadAnnotation(*cast<Constant>(annotation), qualifiers);
+    }
+    annotations->eraseFromParent();
+  }
+  qualifiers.kernels.remove_if([&](Function* kernel) {
+    const bool valid = kernel->getReturnType()->isVoidTy() && !kernel->hasStructRetAttr();
+    if (!valid) module.getContext().emitError("kernel '" + QualifiedName(kernel->getName()) + "' must return void");
+    return !valid;
+  });
+  TakeTaskTypes(module, qualifiers);
+  return qualifiers;
+}
+
+SetVector<GlobalValue*> ReachableFrom(ArrayRef<GlobalValue*> roots) {
+  SetVector<Constant*> constants(roots.begin(), roots.end());
+  const auto follow = [&](User& user) {
+    for (Value* operand : user.operands()) {
+      if (isa_and_nonnull<Constant>(operand) && !isa<ConstantData>(operand)) constants.insert(cast<Constant>(operand));
+    }
+  };
+  SetVector<GlobalValue*> reachable;
+  for (size_t next = 0; next < constants.size(); ++next) {
+    Constant* constant = constants[next];
+    follow(*constant);
+    if (auto* global = dyn_cast<GlobalValue>(constant)) reachable.insert(global);
+    if (auto* function = dyn_cast<Function>(constant)) for_each(instructions(function), follow);
+  }
+  return reachable;
+}
+
+bool RunsIn(StringRef pass, KernelType type, const Settings& settings) {
+  if (settings.arch == 2002) return pass == "vector";
+  if (type == KernelType::Vector || type == KernelType::MixVectorOnly) return pass == "vector";
+  if (type == KernelType::Cube || type == KernelType::MixCubeOnly) return pass == "cube";
+  return true;
+}
+
+void MakeLaunchStubs(Module& module, const Qualifiers& qualifiers, const Settings& settings) {
+  std::vector<KernelType> types;
+  for (Function* kernel : qualifiers.kernels) {
+    types.push_back(qualifiers.types.lookup(kernel));
+    ReplaceByStub(*kernel, settings);
+  }
+  for (Function* function : qualifiers.device) {
+    if (!function->hasExternalLinkage() || function->isDeclaration() || qualifiers.kernels.contains(function)) continue;
+    if (settings.relocatable) types.push_back(KernelType::Inferred);
+    if (!qualifiers.host.contains(function)) function->setLinkage(GlobalValue::InternalLinkage);
+  }
+  // Clang names a constructor's second form by an alias, which would keep the device code alive.
+  for (GlobalAlias& alias : module.aliases()) {
+    auto* function = dyn_cast<Function>(alias.getAliasee());
+    if (qualifiers.device.contains(function) && function->hasLocalLinkage()) alias.setLinkage(function->getLinkage());
+  }
+  WriteNeededPasses(module, types, settings);
+
+  Type* word = Type::getInt32Ty(module.getContext());
+  auto* arch = cast<GlobalVariable>(module.getOrInsertGlobal("ascsimProgramArch", word));
+  arch->setInitializer(ConstantInt::get(word, settings.arch));
+  arch->setConstant(true);
+  arch->setLinkage(GlobalValue::WeakAnyLinkage);
+}
+
+GlobalVariable* EmitKernelCode(Function& kernel, KernelType type, const Settings& settings) {
+  Module& module = *kernel.getParent();
+  IRBuilder<> builder(kernel.getContext());
+  Function* entry = Function::createWithDefaultAttr(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
+                                                    GlobalValue::InternalLinkage, 0, "ascsim.entry", &module);
+  builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", entry));
+  StructType* layout = PackedArguments(kernel);
+  SmallVector<Value*> arguments;
+  for (const Argument& argument : kernel.args()) {
+    Value* field = builder.CreateStructGEP(layout, entry->getArg(0), argument.getArgNo());
+    arguments.push_back(builder.CreateLoad(argument.getType(), field));
+  }
+  builder.CreateCall(&kernel, arguments)->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
+  builder.CreateRetVoid();
+  // The entry has no debug information, so the kernel would lose its lines in it.
+  kernel.removeFnAttr(Attribute::AlwaysInline);
+  kernel.addFnAttr(Attribute::NoInline);
+
+  Constant* fields = ConstantStruct::getAnon({entry, builder.getInt32(static_cast<uint32_t>(type)), builder.getInt32(0),
+                                              builder.getInt32(settings.autoSync), builder.getInt32(0)});
+  auto* code = new GlobalVariable(module, fields->getType(), true, GlobalValue::WeakAnyLinkage, fields,
+                                  CodeSymbol(kernel, settings.pass, settings));
+  code->setVisibility(GlobalValue::HiddenVisibility);
+  return code;
+}
+
+void RecordCoreUse(Module& module, const Settings& settings) {
+  const auto showsUse = [&](const GlobalValue* callee) {
+    const StringRef name = callee->getName();
+    if (settings.pass == "cube") return IsRuntimeCall(callee) && name.contains("IssueOnCube");
+    return IsRuntimeCall(callee) &&
+           (name.contains("IssueOnVector") || name.contains("CrossCore") || name.contains("VectorFunction"));
+  };
+  for (GlobalVariable& code : module.globals()) {
+    if (!code.getName().starts_with(kCodePrefix) || none_of(ReachableFrom({&code}), showsUse)) continue;
+    SmallVector<Constant*> fields;
+    for (Value* field : code.getInitializer()->operands()) fields.push_back(cast<Constant>(field));
+    fields[2] = ConstantInt::get(fields[2]->getType(), 1);
+    code.setInitializer(ConstantStruct::getAnon(fields));
+  }
+}
+
+}  // namespace ascsim::plugin

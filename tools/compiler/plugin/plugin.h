@@ -1,0 +1,54 @@
+// The LLVM plugin that turns one pass over an Ascend C source into its part of the program, as ascsim/launch.h lays
+// down. Its steps run at the two ends of clang's optimiser.
+#pragma once
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SetVector.h>
+#include <llvm/IR/Module.h>
+
+#include <string>
+#include <vector>
+
+#include "ascsim/launch.h"
+
+namespace ascsim::plugin {
+
+struct Settings {
+  std::string pass;                         // "host", "cube" or "vector".
+  std::string unit;                         // Tells this source's kernels from like-named ones in other sources.
+  std::vector<std::string> libraryFolders;  // Code from these is not the user's.
+  std::string neededPassesFile;             // The host pass lists there the device passes that its kernels need.
+  uint32_t arch = 0;
+  bool autoSync = true;
+  bool relocatable = false;  // Device functions may be called from other sources.
+};
+
+// What the qualifiers of ascsim/prelude.h say.
+struct Qualifiers {
+  llvm::SetVector<llvm::Function*> kernels;  // Only those that are defined here.
+  llvm::DenseMap<llvm::Function*, KernelType> types;
+  llvm::SetVector<llvm::Function*> device;
+  llvm::SetVector<llvm::Function*> host;
+  llvm::SetVector<llvm::Function*> vectorFunctions;
+  llvm::SetVector<llvm::GlobalValue*> perCore;
+};
+
+// kernels.cpp
+Qualifiers TakeQualifiers(llvm::Module& module);
+// Everything that the roots refer to, directly or not, and the roots themselves.
+llvm::SetVector<llvm::GlobalValue*> ReachableFrom(llvm::ArrayRef<llvm::GlobalValue*> roots);
+bool RunsIn(llvm::StringRef pass, KernelType type, const Settings& settings);
+void MakeLaunchStubs(llvm::Module& module, const Qualifiers& qualifiers, const Settings& settings);
+llvm::GlobalVariable* EmitKernelCode(llvm::Function& kernel, KernelType type, const Settings& settings);
+void RecordCoreUse(llvm::Module& module, const Settings& settings);
+
+// device_code.cpp
+void ExtractDeviceCode(llvm::Module& module, const Qualifiers& qualifiers, const Settings& settings);
+void GatherCoreData(llvm::Module& module);
+
+// instrument.cpp
+void Instrument(llvm::Module& module, const Settings& settings);
+
+inline bool IsRuntimeCall(const llvm::Value* callee) { return callee->getName().starts_with("_ZN6ascsim2rt"); }
+
+}  // namespace ascsim::plugin

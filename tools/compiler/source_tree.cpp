@@ -1,0 +1,83 @@
+#include "tools/compiler/source_tree.h"
+
+namespace ascsim::compiler {
+namespace {
+
+constexpr uintmax_t kLargestSource = 64 << 20;
+
+// In single quotes, YAML takes every byte as it is, except for the quote itself.
+std::string YamlString(const std::string& text) {
+  std::string quoted = "'";
+  for (const char letter : text) quoted.append(letter == '\'' ? 2 : 1, letter);
+  return quoted + "'";
+}
+
+}  // namespace
+
+std::string NormalPath(const fs::path& path) { return fs::absolute(path).lexically_normal(); }
+
+void SourceTree::Add(const fs::path& path) {
+  const std::string name = NormalPath(path);
+  if (!files_.insert(name).second) return;
+  if (!fs::is_regular_file(path)) throw std::runtime_error(path.string() + ": no such file");
+  if (fs::file_size(path) > kLargestSource) throw std::runtime_error(path.string() + " is larger than 64 MiB");
+
+  const std::string text = ReadFile(path);
+  const std::vector<Token> tokens = Tokenize(text);
+  for (const Token& token : tokens) {
+    const bool isOfNote = token.text.starts_with("__") || token.text.starts_with("KERNEL_TYPE_") || token == "GM_ADDR";
+    if (isOfNote && !Mentions(token.text)) names_.emplace(token.text);
+  }
+  if (std::optional<Rewritten> rewritten = Rewrite(text, tokens)) rewritten_[name] = {text, std::move(*rewritten)};
+  ReadDirectives(tokens, fs::absolute(path).parent_path());
+}
+
+void SourceTree::ReadDirectives(const std::vector<Token>& tokens, const fs::path& folder) {
+  for (size_t index = 1; index + 1 < tokens.size(); ++index) {
+    const Token& operand = tokens[index + 1];
+    if (operand.directive == 0) continue;
+    const auto isDirective = [&](std::string_view name) { return tokens[index - 1] == "#" && tokens[index] == name; };
+    if (isDirective("define") || isDirective("undef")) macros_.emplace(operand.text);
+    if (!isDirective("include") && tokens[index - 1] != "__has_include") continue;
+
+    if (operand.text.size() > 2 && operand.text.starts_with('"')) {
+      AddInclude(std::string(operand.text.substr(1, operand.text.size() - 2)), folder);
+    } else if (operand == "<") {
+      size_t close = index + 1;
+      while (close < tokens.size() && tokens[close].directive == operand.directive && tokens[close] != ">") ++close;
+      if (close < tokens.size() && tokens[close] == ">")
+        AddInclude({operand.text.data() + 1, tokens[close].text.data()}, {});
+    }
+  }
+}
+
+void SourceTree::AddInclude(const std::string& name, const fs::path& folder) {
+  const auto addFrom = [&](const fs::path& candidate) {
+    const fs::path path = fs::absolute(candidate / name);
+    searched_.insert(path);
+    std::error_code unreadable;
+    if (!fs::is_regular_file(path, unreadable)) return false;
+    Add(path);
+    return true;
+  };
+  if (!folder.empty() && addFrom(folder)) return;
+  for (const fs::path& candidate : includeDirs_) {
+    if (addFrom(candidate)) return;
+  }
+  outsideHeaders_.insert(name);
+}
+
+fs::path SourceTree::WriteOverlay(const fs::path& folder) const {
+  std::string roots;
+  size_t count = 0;
+  for (const auto& [name, file] : rewritten_) {
+    const fs::path copy = folder / ("rewritten" + std::to_string(count++));
+    WriteFile(copy, file.rewritten.text);
+    roots += "  {type: file, name: " + YamlString(name) + ", external-contents: " + YamlString(copy) + "},\n";
+  }
+  const fs::path overlay = folder / "overlay.yaml";
+  WriteFile(overlay, "{version: 0, use-external-names: false, roots: [\n" + roots + "]}\n");
+  return overlay;
+}
+
+}  // namespace ascsim::compiler

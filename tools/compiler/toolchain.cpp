@@ -1,0 +1,97 @@
+#include "tools/compiler/toolchain.h"
+
+#include "tools/compiler/build.h"
+#include "tools/session/installation.h"
+
+namespace ascsim::compiler {
+namespace {
+
+fs::path Plugin() { return ThisInstallation().lib / "libascsim_plugin.so"; }
+
+// Scalar time is counted from the optimised code, so it must not depend on the user's flags or on x86 tricks.
+const Words kDeviceFlags = {"-O2", "-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-ffp-contract=off",
+                            "-fno-strict-aliasing", "-fno-math-errno",
+                            // A kernel's faults must reach the simulator instead of being optimised away.
+                            "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-fno-strict-return",
+                            "-fstack-clash-protection", "-fignore-exceptions", "-fno-threadsafe-statics"};
+
+void RunLinker(const Words& command) {
+  if (!Process(command).Succeeds()) throw CompileError("linking failed");
+}
+
+}  // namespace
+
+std::string NameOf(Pass pass) {
+  constexpr const char* kNames[] = {"plain", "host", "cube", "vector"};
+  return kNames[Index(pass)];
+}
+
+std::string Tool(const std::string& name) { return ASCSIM_LLVM "/bin/" + name; }
+
+fs::path Prelude() { return ThisInstallation().Include() / "ascsim/prelude.h"; }
+
+Dependencies ToolchainFiles() { return {{Tool("clang++"), Plugin(), ThisInstallation().bin / "ascsim"}}; }
+
+Words LanguageCommand(const Options& options, Pass pass) {
+  const Installation& installation = ThisInstallation();
+  Words command = {Tool("clang++"), "-std=gnu++17", "-fPIC", "-fno-semantic-interposition", "-ffp-contract=off"};
+  Append(command, {"-isystem", installation.Include(), "-isystem", installation.share});
+  Append(command, options.driverFlags);
+  if (pass != Pass::Plain) {
+    command.push_back("-DASCSIM_ARCH=" + std::to_string(Index(options.arch)));
+    // Template libraries name far more of the API than they use, some of it for other chips.
+    Append(command, {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
+    Append(command, {"-Wno-duplicate-decl-specifier", "-Wno-pass-failed"});
+  }
+  Append(command, options.commonFlags);
+  if (pass == Pass::Plain || pass == Pass::Host) {
+    command.push_back(options.debug ? "-O0" : "-O1");
+    Append(command, options.hostFlags);
+    return command;
+  }
+  if (pass == Pass::Cube || options.arch == Arch::V2002) command.push_back("-DASCSIM_HAS_CUBE");
+  if (pass == Pass::Vector) command.push_back("-DASCSIM_HAS_VECTOR");
+  Append(command, options.deviceFlags);
+  Append(command, kDeviceFlags);
+  command.push_back(options.debug ? "-g" : "-gline-tables-only");
+  return command;
+}
+
+Words PluginFlags(const Options& options, Pass pass, const std::string& unit) {
+  const Installation& installation = ThisInstallation();
+  Words flags = {"-fplugin=" + Plugin().string(), "-fpass-plugin=" + Plugin().string()};
+  const auto set = [&](const std::string& name, const std::string& value) {
+    Append(flags, {"-mllvm", "-ascsim-" + name + "=" + value});
+  };
+  set("pass", NameOf(pass));
+  set("unit", unit);
+  set("arch", std::to_string(Index(options.arch)));
+  set("auto-sync", options.autoSync ? "1" : "0");
+  set("relocatable", options.relocatable ? "1" : "0");
+  for (const fs::path& folder : {installation.Include(), installation.share / "isa", fs::path("/usr/include"),
+                                 fs::path("/lib/gcc"), fs::path("/usr/lib/gcc"), fs::path(ASCSIM_LLVM)}) {
+    set("library", (folder / "").lexically_normal());
+  }
+  return flags;
+}
+
+void MergeObjects(const Words& objects, const fs::path& output) {
+  Words command = {Tool("ld.lld"), "-r", "--threads=1", "-o", output};
+  Append(command, objects);
+  RunLinker(command);
+}
+
+void Link(const Options& options, const Words& inputs, const fs::path& output) {
+  const fs::path& lib = ThisInstallation().lib;
+  Words command = {Tool("clang++"), "-fuse-ld=lld", "-o", output};
+  if (options.action == Action::SharedLibrary) command.push_back("-shared");
+  // A sanitized simulator needs the sanitizers' runtime to be loaded first.
+  if (ASCSIM_SANITIZE) Append(command, {"-fsanitize=address,undefined", "-shared-libsan", "-frtlib-add-rpath"});
+  Append(command, options.driverFlags);
+  Append(command, inputs);
+  Append(command, {lib / "libascsim.so", "-Xlinker", "-rpath", "-Xlinker", lib});
+  command.push_back("-Wl,--export-dynamic-symbol=ascsimProgramArch");
+  RunLinker(command);
+}
+
+}  // namespace ascsim::compiler

@@ -1,0 +1,26 @@
+// The command lines for clang and lld.
+#pragma once
+
+#include "tools/compiler/dependencies.h"
+#include "tools/compiler/options.h"
+
+namespace ascsim::compiler {
+
+enum class Pass : uint8_t { Plain, Host, Cube, Vector };  // A plain source has no Ascend C in it.
+
+std::string NameOf(Pass pass);
+std::string Tool(const std::string& name);
+// The programs whose change makes every product stale.
+Dependencies ToolchainFiles();
+
+// What decides how a pass reads any header: the compiler, language flags and ascsim's own macros and folders.
+Words LanguageCommand(const Options& options, Pass pass);
+Words PluginFlags(const Options& options, Pass pass, const std::string& unit);
+fs::path Prelude();
+
+// Both throw CompileError.
+void MergeObjects(const Words& objects, const fs::path& output);
+// `inputs` are objects, libraries and the linker's flags.
+void Link(const Options& options, const Words& inputs, const fs::path& output);
+
+}  // namespace ascsim::compiler
