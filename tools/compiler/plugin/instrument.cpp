@@ -217,7 +217,8 @@ class Instrumenter {
     return builder_.CreateConstGEP1_64(builder_.getInt8Ty(), live, offset);
   }
 
-  void StoreSite(Constant* site) { builder_.CreateStore(site, Field(offsetof(Live, site))); }
+  // Volatile, because a signal handler may be its only reader.
+  void StoreSite(Constant* site) { builder_.CreateStore(site, Field(offsetof(Live, site)), true); }
 
   Value* CallHook(StringRef name, Type* result, ArrayRef<Value*> arguments) {
     SmallVector<Type*> parameters;
