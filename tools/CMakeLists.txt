@@ -21,5 +21,8 @@ target_compile_definitions(ascsim_compiler PRIVATE ASCSIM_LLVM="${ASCSIM_LLVM}" 
 add_dependencies(ascsim_compiler ascsim_plugin)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+if(NOT cli_sources)
+  return()
+endif()
 add_executable(ascsim ${cli_sources})
 target_link_libraries(ascsim PRIVATE ascsim_compiler CLI11::CLI11)
