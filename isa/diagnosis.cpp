@@ -16,6 +16,7 @@ void Diagnosis::Add(FindingKind kind, bool unsupported, fmt::string_view format,
 void Diagnosis::ReportMisaligned(const char* role, Operand operand, uint32_t alignment) {
   Report(FindingKind::Misaligned, "{} starts at {}, which is not a multiple of {} B", role,
          FormatAddress(operand.address), alignment);
+  problems.back().address = operand.address;
   Suggest(fmt::format("round the offset of {} up to a multiple of {} B", role, alignment));
 }
 

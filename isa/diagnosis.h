@@ -17,6 +17,7 @@ struct Problem {
   bool unsupported = false;  // The simulator or the chip lacks this call or mode: the run cannot go on.
   PlaceId place = 0;         // The line inside a vector function; 0 stands for the instruction's own.
   PlaceId earlier = 0;       // For a race inside one: the first of the two accesses.
+  Address address = 0;       // The finding points at the buffer that holds this.
 };
 
 // Collects what is wrong with one instruction. The core adds the source line.

@@ -1,6 +1,7 @@
 // The tree of calling contexts. Events carry a small id, which listeners expand only when they report.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ class Places {
   std::string Api(PlaceId place) const;
   // Whether this site or one of its callers is in a polling loop.
   bool Polls(PlaceId place) const;
+  // The name of a place that EnterRegion returned.
+  const char* RegionName(PlaceId region) const { return nodes_[region].region.c_str(); }
   // The enclosing regions, outermost first.
   std::vector<std::string> Regions(PlaceId place) const;
 
@@ -43,7 +46,7 @@ class Places {
   };
   PlaceId Child(PlaceId parent, const Site* site, const char* region);
 
-  std::vector<Node> nodes_ = {Node{}};
+  std::deque<Node> nodes_ = {Node{}};
   std::map<Node, PlaceId> ids_;
 };
 

@@ -1,7 +1,6 @@
 // One simulated device. SystemC allows one per process.
 #pragma once
 
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -39,8 +38,7 @@ struct LaunchOutcome {
 
 class Simulator {
  public:
-  explicit Simulator(SimulatorOptions options);
-  ~Simulator();
+  explicit Simulator(const SimulatorOptions& options);
 
   void AddListener(Listener& listener);
   // Runs to the end. No launch can follow one that did not complete.
@@ -55,7 +53,7 @@ class Simulator {
 
  private:
   struct Parts;
-  std::unique_ptr<Parts> parts_;
+  Parts* parts_;
 };
 
 // The embedding program supplies these two (tools/session). The first makes the simulator on first use.

@@ -20,6 +20,8 @@ struct CoreState {
   uint32_t subBlocks = 1;  // The vector cores in a block; 1 on a cube core.
   uint32_t dynamicUbBytes = 0;
   KernelType kernelType = KernelType::Vector;
+  PlaceId counterModeSetAt = 0;  // From rt::Here(), for the finding if the kernel leaves the mode on.
+  PlaceId atomicModeSetAt = 0;
   uint32_t capacity[kLocalSpaceCount] = {};
 
   VectorControl vector;

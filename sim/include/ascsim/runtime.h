@@ -40,6 +40,9 @@ const void* ReadVectorRegisters();
 // For debug output: memory as it is now, with no instruction and no check. Null if it is out of bounds.
 const void* Peek(Address address, uint64_t bytes);
 
+// The current line, to be kept with a mode that must not outlive the kernel.
+PlaceId Here();
+
 uint64_t Cycles();
 void Idle(uint64_t cycles);
 

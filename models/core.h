@@ -1,0 +1,162 @@
+// An AI core. Its SystemC thread runs the kernel's own code, which is the scalar unit, and dispatches to the pipes.
+#pragma once
+
+#include <array>
+#include <memory>
+#include <string>
+
+#include "models/cross_core.h"
+#include "models/data_cache.h"
+#include "models/mapping.h"
+#include "models/mutex.h"
+#include "models/pipe_unit.h"
+
+namespace ascsim {
+
+class Chip;
+
+// Each instruction leaves room below its serial for the syncs that auto-sync may put before it.
+inline constexpr uint64_t kSerialsPerInstruction = 4;
+inline constexpr unsigned kSerialCoreShift = 48;
+
+// An instruction's position in its core's program.
+constexpr uint32_t OrderOf(uint64_t serial) { return static_cast<uint32_t>(serial / kSerialsPerInstruction); }
+
+struct LocalMemory {
+  LocalMemory(uint32_t size, uint32_t index) : bytes(size), size(size), index(index) {}
+  Mapping<std::byte> bytes;
+  uint32_t size;
+  uint32_t index;  // Among all of the chip's local memories.
+};
+
+class Core final : public sc_core::sc_module {
+ public:
+  SC_HAS_PROCESS(Core);
+  Core(const sc_core::sc_module_name& name, CoreKind kind, uint16_t group, uint16_t subBlock, Chip& chip);
+
+  CoreKind Kind() const { return kind_; }
+  const CoreSpec& Spec() const { return spec_; }
+  uint16_t Group() const { return group_; }
+  uint16_t SubBlock() const { return subBlock_; }
+  CoreId Id() const { return id_; }
+  std::string Name() const;
+  bool Has(Pipe pipe) const { return pipes_[Index(pipe)] != nullptr; }
+
+  // Null where this core cannot reach such a memory.
+  std::array<LocalMemory*, kLocalSpaceCount> memories = {};
+  DataCache cache;
+
+  // For the chip.
+  void BeginLaunch(CoreId id);
+  void StartBlock(uint32_t block, Cycle time);
+  bool IsIdle() const { return idle_; }
+  PlaceId LastPlace() const { return lastPlace_; }
+  const PipeUnit* FindPipe(Pipe pipe) const { return pipes_[Index(pipe)].get(); }
+
+  // For the program, on this core's thread. Any of these may let other cores run.
+  Cycle Now() const { return time_; }
+  void Spend(Cycle cycles) { time_ += cycles; }
+  void KeepPace(PlaceId place) {
+    if (time_ >= checkpoint_) [[unlikely]]
+      PassCheckpoint(place);
+  }
+  void SyncWithOtherCores();
+
+  Plan& NewPlan() {
+    plan_->Reset();
+    return *plan_;
+  }
+  // Dispatches the new plan. Without a family it is counted, but has no effect.
+  void Dispatch(const Family* family, const void* instruction, const Cost* cost, PlaceId place);
+  void SetFlag(Pipe from, Pipe to, unsigned id, PlaceId place);
+  void WaitFlag(Pipe from, Pipe to, unsigned id, PlaceId place);
+  void Barrier(Pipe pipe, PlaceId place);
+  void BarrierAll(PlaceId place);
+  void CrossCoreSet(unsigned mode, Pipe pipe, unsigned id, PlaceId place);
+  void CrossCoreWait(unsigned mode, Pipe pipe, unsigned id, PlaceId place);
+  void AcquireMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place);
+  void ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place);
+  // The flag pair that the compiler puts before a scalar access.
+  void AutoSyncScalar(Pipe from, PlaceId place);
+  // The pipes whose queues hold an instruction that conflicts with such a scalar access.
+  PipeSet QueuedConflicts(Interval bytes, bool writes) const {
+    return queued_ == 0 ? 0 : FindQueuedConflicts(bytes, writes);
+  }
+  // Times and announces something that the scalar unit does itself.
+  void RunOnScalar(const char* name, Category category, const Plan* plan, PlaceId place, Cycle busy, Cycle missCycles);
+
+  PipeUnit& Scalar() { return *pipes_[Index(Pipe::S)]; }
+  void ImportClock(const ChipClock& clock);
+  uint32_t QueuedInstructions() const;
+  uint64_t LastSerial() const { return serial_; }
+  uint32_t NextOrder() const { return OrderOf(serial_) + 1; }
+  // The position of the current block's first instruction.
+  uint32_t BlockBegan() const { return blockBegan_; }
+
+  // For its pipes.
+  EventFlags& Flags() { return flags_; }
+  const EventFlags& Flags() const { return flags_; }
+  Mutex& MutexOf(unsigned id) { return mutexes_[id]; }
+  UnitFlags& Units() { return units_; }
+  CrossCoreUnit& CrossCore();
+  void MarkRunnable(PipeSet pipes) { runnable_ |= pipes & queued_; }
+  // From outside this core's thread: something that these pipes waited for may have happened.
+  void Unblock(PipeSet pipes);
+  void WakeForCrossCore();
+
+ private:
+  // What the scalar unit is waiting for: that these pipes have room, or are empty.
+  struct Need {
+    PipeSet pipes = 0;
+    bool room = false;
+  };
+
+  void Run();
+  void EndBlock();
+  void Drain(const char* name, Category category, PlaceId place);
+  void FillEvent(InstructionEvent& event, const char* name, Category category, Pipe pipe, PlaceId place);
+  QueueEntry& Enqueue(Pipe pipe, QueueEntry::Kind kind, const char* name, Category category, PlaceId place);
+  void Release(Pipe pipe);
+  void ScalarMayHaveWaited();
+  void PassCheckpoint(PlaceId place);
+  PipeSet FindQueuedConflicts(Interval bytes, bool writes) const;
+
+  bool IsMet(Need need) const;
+  void Await(Need need);
+  void Advance();
+  bool StepChosenPipe();
+  bool StepPipe(unsigned pipe);
+  template <class Trigger>
+  void Sleep(const Trigger& trigger);
+
+  const CoreKind kind_;
+  const uint16_t group_;
+  const uint16_t subBlock_;
+  Chip& chip_;
+  Environment& environment_;
+  const CoreSpec& spec_;
+  const bool eager_;
+  std::array<std::unique_ptr<PipeUnit>, kPipeCount> pipes_;
+  EventFlags flags_;
+  std::vector<Mutex> mutexes_;
+  UnitFlags units_;
+  std::unique_ptr<Plan> plan_ = std::make_unique<Plan>();
+  sc_core::sc_event started_;
+  sc_core::sc_event needMet_;
+
+  CoreId id_ = 0;
+  uint32_t block_ = 0;
+  uint32_t blockBegan_ = 0;
+  bool idle_ = true;
+  Cycle time_ = 0;
+  Cycle accountedUntil_ = 0;  // Scalar time up to here has been reported in an event.
+  Cycle checkpoint_ = 0;
+  uint64_t serial_ = 0;
+  PlaceId lastPlace_ = 0;
+  PipeSet queued_ = 0;
+  PipeSet runnable_ = 0;
+  PipeSet behindScalarClock_ = 0;  // Pipes that have not yet been told what last blocked S.
+  Need need_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,48 @@
+// Checks accesses against their memory, their GM allocation and their tensor.
+#pragma once
+
+#include "sim/check/shadow.h"
+
+namespace ascsim {
+
+class BoundsCheck {
+ public:
+  BoundsCheck(Environment& environment, const GlobalMemory& gm, Shadows& shadows)
+      : environment_(environment), gm_(gm), shadows_(shadows) {}
+
+  // Reports what is wrong. False if there is no memory behind the access, so that it must not be made.
+  bool Admits(const Core& core, const Access& access, PlaceId place) {
+    const Interval hull = access.footprint.Hull();
+    if (hull.end <= access.limit && Extent(core, access.footprint.address).Contains(hull) && !hull.IsEmpty())
+        [[likely]] {
+      return true;
+    }
+    return Examine(core, access, access.place != 0 ? access.place : place);
+  }
+
+  // Whether there is memory behind these bytes, padding included.
+  bool Exists(const Core& core, Interval bytes);
+  void BeginLaunch() { lastAllocation_ = {}; }
+
+ private:
+  Interval Extent(const Core& core, Address address) {
+    const Space space = SpaceOf(address);
+    if (space == Space::Gm)
+      return lastAllocation_.Contains({address, address + 1}) ? lastAllocation_ : FindAllocation(address);
+    const LocalMemory* memory = core.memories[Index(space)];
+    return {LocalAddress(space, 0), LocalAddress(space, memory != nullptr ? memory->size : 0)};
+  }
+  Interval FindAllocation(Address address);
+  bool Examine(const Core& core, const Access& access, PlaceId place);
+  bool ExamineLocal(const Core& core, const Access& access, PlaceId place);
+  bool ExamineGm(const Access& access, PlaceId place);
+  template <class Explain>
+  void Report(const Access& access, PlaceId place, Severity severity, Explain explain);
+
+  Environment& environment_;
+  const GlobalMemory& gm_;
+  Shadows& shadows_;
+  Interval lastAllocation_;
+};
+
+}  // namespace ascsim

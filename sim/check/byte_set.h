@@ -1,0 +1,66 @@
+#pragma once
+
+#include <bit>
+#include <cstring>
+#include <utility>
+
+#include "isa/footprint.h"
+#include "models/mapping.h"
+
+namespace ascsim {
+
+// One bit for each byte of a local memory.
+class ByteSet {
+ public:
+  explicit ByteSet(uint32_t size) : words_(size / 64 + 1) {}
+
+  bool HasAll(Interval bytes) const {
+    uint64_t missing = 0;
+    ForEachWord(bytes, [&](uint64_t& word, uint64_t mask) { missing |= ~word & mask; });
+    return missing == 0;
+  }
+  void Add(Interval bytes) {
+    ForEachWord(bytes, [](uint64_t& word, uint64_t mask) { word |= mask; });
+    usedWords_ = std::max<size_t>(usedWords_, bytes.end / 64 + 1);
+  }
+  void Remove(Address offset) { words_[offset / 64] &= ~(uint64_t{1} << offset % 64); }
+  void Clear() { std::memset(words_.Data(), 0, std::exchange(usedWords_, 0) * sizeof(uint64_t)); }
+
+  // Visits the stretches of `bytes` that are not in the set.
+  template <class Visit>
+  void ForEachGap(Interval bytes, Visit visit) const {
+    for (Address begin = Find(bytes, false); begin < bytes.end;) {
+      const Address end = Find({begin, bytes.end}, true);
+      visit(Interval{begin, end});
+      begin = Find({end, bytes.end}, false);
+    }
+  }
+
+ private:
+  // The first of the bytes that is, or is not, in the set; their end if there is none.
+  Address Find(Interval bytes, bool member) const {
+    for (Address at = bytes.begin; at < bytes.end; at = RoundUp(at + 1, 64)) {
+      const uint64_t candidates = (member ? words_[at / 64] : ~words_[at / 64]) >> at % 64;
+      if (candidates != 0) return std::min(at + std::countr_zero(candidates), bytes.end);
+    }
+    return bytes.end;
+  }
+
+  template <class Visit>
+  void ForEachWord(Interval bytes, Visit visit) const {
+    constexpr uint64_t kAll = ~uint64_t{0};
+    uint64_t* const first = &words_[bytes.begin / 64];
+    uint64_t* const last = &words_[(bytes.end - 1) / 64];
+    const uint64_t head = kAll << bytes.begin % 64;
+    const uint64_t tail = kAll >> (63 - (bytes.end - 1) % 64);
+    if (first == last) return visit(*first, head & tail);
+    visit(*first, head);
+    for (uint64_t* word = first + 1; word != last; ++word) visit(*word, kAll);
+    visit(*last, tail);
+  }
+
+  Mapping<uint64_t> words_;
+  size_t usedWords_ = 0;
+};
+
+}  // namespace ascsim

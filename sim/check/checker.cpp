@@ -1,0 +1,269 @@
+#include "sim/check/checker.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+namespace ascsim {
+
+std::byte* HostMemory(const Core& core, Address address) {
+  const Space space = SpaceOf(address);
+  if (space == Space::Gm) return reinterpret_cast<std::byte*>(address);
+  return core.memories[Index(space)]->bytes.Data() + OffsetOf(address);
+}
+
+Checker::Checker(Environment& environment, const GlobalMemory& gm)
+    : environment_(environment),
+      shadows_(gm),
+      gmHistory_(gm),
+      bounds_(environment, gm, shadows_),
+      raceReporter_(environment, shadows_),
+      neverWritten_(environment, shadows_),
+      coherence_(environment, shadows_, gmHistory_) {
+  machine_.arch = environment.spec.arch;
+}
+
+void Checker::BeginLaunch(const std::vector<Core*>& cores, Rules rules) {
+  rules_ = rules;
+  skippedWork_ = false;
+  bounds_.BeginLaunch();
+  raceReporter_.BeginLaunch(cores);
+  neverWritten_.BeginLaunch();
+  coherence_.BeginLaunch(cores, rules.autoSync);
+}
+
+std::vector<Finding> Checker::EndLaunch() {
+  SettleScalarStore();
+  gmHistory_.Clear();
+  signals_.clear();
+  std::vector<Finding> findings = environment_.findings.Take();
+  raceReporter_.Finish(findings);
+  // Data that is missing because of a fault which is reported already would only distract from it.
+  std::erase_if(findings, [&](const Finding& finding) {
+    const auto overtook = [&](const Finding::Location& at) {
+      return raceReporter_.OvertakingReads().contains(at.place);
+    };
+    return finding.kind == FindingKind::Uninitialized &&
+           (skippedWork_ || std::ranges::any_of(finding.locations, overtook));
+  });
+  return findings;
+}
+
+bool Checker::ReportProblems(const Core& core, const Diagnosis& diagnosis, PlaceId place) {
+  for (const Problem& problem : diagnosis.problems) {
+    const PlaceId at = problem.place != 0 ? problem.place : place;
+    if (problem.unsupported) environment_.program->Refuse(at, problem.message);
+    environment_.findings.Add({problem.kind, DefaultSeverity(problem.kind), at, problem.earlier},
+                              [&](Finding& finding) {
+                                finding.message = problem.message;
+                                finding.fix = problem.fix;
+                                finding.locations = {{at, ""}};
+                                if (problem.earlier != 0)
+                                  finding.locations.push_back({problem.earlier, "the earlier access"});
+                                shadows_.PointAtBuffer(core, problem.address, finding);
+                              });
+  }
+  const bool failed = diagnosis.HasError();
+  skippedWork_ = skippedWork_ || failed;
+  return !failed;
+}
+
+Record Checker::RecordOf(const Core& core, Pipe pipe, Epoch epoch, uint32_t order, PlaceId place) const {
+  return {.epoch = epoch, .order = order, .place = place, .core = core.Id(), .pipe = pipe};
+}
+
+Executed Checker::Execute(const Execution& execution) {
+  const Core& core = execution.core;
+  const InstructionEvent& event = execution.event;
+  const Plan& plan = *event.plan;
+  SettleScalarStore();
+  execution_ = &execution;
+  autoSynced_ = 0;
+
+  bool mayReadGarbage = plan.touchesMore;
+  for (const Access& access : plan.accesses) {
+    mayReadGarbage = mayReadGarbage ||
+                     (access.Reads() && NeverWrittenCheck::IsTracked(access) && !neverWritten_.IsWritten(core, access));
+  }
+  if (mayReadGarbage) [[unlikely]] {
+    neverWritten_.Begin(execution);
+    for (const Access& access : plan.accesses) neverWritten_.Observe(access);
+  }
+  for (const Access& access : plan.accesses) {
+    TrackForInstruction(access);
+    if (!mayReadGarbage && access.Writes() && NeverWrittenCheck::IsTracked(access))
+      neverWritten_.MarkWritten(core, access);
+  }
+
+  if (machineCore_ != &core) {
+    machineCore_ = &core;
+    std::ranges::transform(core.memories, machine_.bases.begin(), [](const LocalMemory* memory) {
+      return memory != nullptr ? memory->bytes.Data() : nullptr;
+    });
+  }
+  machine_.extraCycles = machine_.extraInstructions = 0;
+  execution.family.execute(execution.instruction, machine_);
+  if (mayReadGarbage) [[unlikely]]
+    neverWritten_.End();
+
+  if (autoSynced_ != 0) {
+    if ((autoSynced_ & Bit(Pipe::S)) != 0) execution.clock[Pipe::S] = execution.scalarEpoch;
+    if ((autoSynced_ & Bit(Pipe::V)) != 0) execution.clock[Pipe::V] = execution.epoch - 1;
+    for (PipeSet pipes = autoSynced_; pipes != 0; pipes &= pipes - 1) {
+      raceReporter_.NoteAutoSync(static_cast<Pipe>(std::countr_zero(pipes)), event.pipe, event.place);
+    }
+  }
+  if (!races_.empty()) [[unlikely]]
+    ReportRaces();
+  if (!machine_.problems.empty()) [[unlikely]] {
+    ReportProblems(core, machine_, event.place);
+    machine_.problems.clear();
+  }
+  return {autoSynced_, machine_.extraCycles, machine_.extraInstructions};
+}
+
+bool Checker::CoreMachine::Touch(const Access& access) {
+  const Execution& execution = *checker_.execution_;
+  if (access.footprint.shape.IsEmpty()) return true;
+  if (!checker_.bounds_.Admits(execution.core, access, execution.event.place)) {
+    checker_.skippedWork_ = true;
+    return false;
+  }
+  checker_.neverWritten_.Observe(access);
+  checker_.TrackForInstruction(access);
+  return true;
+}
+
+const Cost& Checker::CoreMachine::CostOf(const Opcode& opcode, DataType type) {
+  return checker_.environment_.CostOf(opcode, type, checker_.execution_->event.place);
+}
+
+void Checker::TrackForInstruction(const Access& access) {
+  const Execution& execution = *execution_;
+  const InstructionEvent& event = execution.event;
+  const PlaceId place = access.place != 0 ? access.place : event.place;
+  Accessor accessor{RecordOf(execution.core, event.pipe, execution.epoch, OrderOf(event.serial), place),
+                    &execution.clock, environment_.spec.reorderWindow};
+  accessor.record.mode = access.mode;
+
+  if (access.Where() == Space::L0C) {
+    accessor.record.accumulatesInOrder = event.plan->accumulatesInOrder;
+    Clock handedOver = execution.clock;
+    handedOver[Pipe::M] = std::max(handedOver[Pipe::M], execution.mmadsHandedOver);
+    handedOver[Pipe::Fix] = std::max(handedOver[Pipe::Fix], execution.fixpipesHandedOver);
+    accessor.clock = &handedOver;
+    return Track(execution.core, access, accessor);
+  }
+  if (access.Where() == Space::Gm) {
+    const bool polls = !access.Writes() && Polls(place);
+    coherence_.CheckDirtyLines(accessor, access.footprint, polls);
+    if (polls) return execution.clock.Import(execution.core.Id(), AcquireSignals(access.footprint).clock);
+    if (rules_.polls && access.Writes()) PublishSignal(accessor, access, event.start);
+  }
+  Track(execution.core, access, accessor);
+}
+
+void Checker::Track(const Core& core, const Access& access, Accessor accessor) {
+  const Space space = access.Where();
+  if (space == Space::Registers) return;
+  const Address base = space == Space::Gm ? 0 : LocalAddress(space, 0);
+  const auto meet = [&](const Record& earlier, Interval bytes) {
+    if (accessor.ComesAfter(earlier)) [[likely]] {
+      accessor.record.afterWrite = accessor.record.afterWrite || earlier.Writes();
+    } else if (AutoSyncCovers(core, earlier, accessor)) {
+      autoSynced_ |= Bit(earlier.pipe);
+    } else if (!earlier.polled) {
+      Suspect(core, earlier, accessor, {base + bytes.begin, base + bytes.end});
+    }
+  };
+  if (space == Space::Gm) {
+    if (!rules_.polls) accessor.blockBegan = core.BlockBegan();
+    return gmHistory_.Add(access.footprint, accessor.record, meet);
+  }
+  History<FlatIndex>& history = shadows_.Of(core, space).history;
+  access.footprint.ForEachRun([&](Interval run) { history.Add(OffsetsOf(run), accessor.record, meet); });
+}
+
+// The compiler orders V after V, and the scalar unit against V, MTE2 and MTE3, on the vector side only.
+bool Checker::AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const {
+  const Record& later = accessor.record;
+  if (!rules_.autoSync || core.Kind() == CoreKind::Cube || earlier.core != later.core) return false;
+  if (earlier.order < accessor.blockBegan) return false;
+  if (earlier.pipe == Pipe::V && later.pipe == Pipe::V) return true;
+  const Record& scalar = earlier.pipe == Pipe::S ? earlier : later;
+  const Record& other = earlier.pipe == Pipe::S ? later : earlier;
+  return scalar.pipe == Pipe::S && scalar.mode != AccessMode::Atomic && (Bit(other.pipe) & kAutoSyncedPipes) != 0;
+}
+
+void Checker::Suspect(const Core& core, const Record& earlier, const Accessor& accessor, Interval bytes) {
+  const Record& later = accessor.record;
+  const bool bothWrite = earlier.Writes() && later.Writes();
+  const std::byte* memory = HostMemory(core, bytes.begin);
+  if (!races_.empty()) {
+    SuspectedRace& last = races_.back();
+    const Record& known = last.race.earlier;
+    if (known.place == earlier.place && known.SameAgent(earlier) && known.mode == earlier.mode &&
+        last.race.later.mode == later.mode && last.race.bytes.end == bytes.begin) {
+      last.race.bytes.end = bytes.end;
+      last.race.earlier.epoch = std::max(known.epoch, earlier.epoch);
+      if (bothWrite) last.before.insert(last.before.end(), memory, memory + bytes.Size());
+      return;
+    }
+  }
+  const bool knowsCore = SlotOf(accessor.clock->others, earlier.core, Index(earlier.pipe)) != 0;
+  races_.push_back({{earlier, later, bytes, knowsCore}, memory, {memory, memory + (bothWrite ? bytes.Size() : 0)}});
+}
+
+void Checker::ReportRaces() {
+  // One instruction counts once against each line that it races with, however many runs they share.
+  std::map<std::tuple<PlaceId, PlaceId, AccessMode, AccessMode>, std::pair<Race, bool>> folded;
+  for (const SuspectedRace& suspect : races_) {
+    const Race& race = suspect.race;
+    auto& [all, unchanged] =
+        folded.try_emplace({race.earlier.place, race.later.place, race.earlier.mode, race.later.mode}, race, true)
+            .first->second;
+    if (SpaceOf(all.bytes.begin) == SpaceOf(race.bytes.begin)) all.bytes = all.bytes.Unite(race.bytes);
+    unchanged = unchanged && std::equal(suspect.before.begin(), suspect.before.end(), suspect.memory);
+  }
+  races_.clear();
+  for (const auto& [places, race] : folded) raceReporter_.Report(race.first, race.second);
+}
+
+void Checker::PublishSignal(const Accessor& accessor, const Access& access, Cycle time) {
+  // Nobody polls a whole tile.
+  constexpr uint64_t kLargestSignal = 4096;
+  const Interval hull = access.footprint.Hull();
+  if (hull.Size() > kLargestSignal) return;
+  Clock clock = *accessor.clock;
+  if (accessor.record.pipe == Pipe::S) clock[Pipe::S] = accessor.record.epoch;
+  Signal& signal = signals_[hull.begin];
+  const ChipClock exported = clock.Export(accessor.record.core);
+  // A counter's value vouches for everyone who has added to it.
+  signal = {hull.end, access.mode == AccessMode::Atomic ? Join(signal.clock, exported) : exported, time};
+}
+
+Checker::Signal Checker::AcquireSignals(const Footprint& footprint) {
+  Signal all{};
+  footprint.ForEachRun([&](Interval run) {
+    gmHistory_.ForEachWrite(run, [](Record& write, Interval) { write.polled = true; });
+    auto next = signals_.lower_bound(run.begin);
+    if (next != signals_.begin() && std::prev(next)->second.end > run.begin) --next;
+    for (; next != signals_.end() && next->first < run.end; ++next) {
+      all.clock = Join(all.clock, next->second.clock);
+      all.time = std::max(all.time, next->second.time);
+    }
+  });
+  return all;
+}
+
+void Checker::DeclareBuffer(const Core& core, const char* label, Interval bytes, PlaceId place) {
+  const Space space = SpaceOf(bytes.begin);
+  if (space == Space::Gm || core.memories[Index(space)] == nullptr) return;
+  shadows_.Of(core, space).buffers[OffsetOf(bytes.begin)] = {label, OffsetsOf(bytes), place};
+}
+
+const void* Checker::Peek(const Core& core, Interval bytes) {
+  return bounds_.Exists(core, bytes) ? HostMemory(core, bytes.begin) : nullptr;
+}
+
+}  // namespace ascsim

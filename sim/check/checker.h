@@ -1,0 +1,113 @@
+// Applies every instruction and scalar access to memory, with all checks around it.
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "ascsim/runtime.h"
+#include "sim/check/bounds.h"
+#include "sim/check/coherence.h"
+#include "sim/check/never_written.h"
+#include "sim/check/races.h"
+
+namespace ascsim {
+
+inline constexpr PipeSet kAutoSyncedPipes = Bit(Pipe::V) | Bit(Pipe::Mte2) | Bit(Pipe::Mte3);
+
+class Checker final : public Executor {
+ public:
+  struct Rules {
+    bool autoSync = true;
+    bool polls = false;  // Some loop of the kernel waits for GM to change.
+  };
+
+  Checker(Environment& environment, const GlobalMemory& gm);
+
+  void BeginLaunch(const std::vector<Core*>& cores, Rules rules);
+  void PrepareBlock(const Core& core) { shadows_.Clear(core); }
+  std::vector<Finding> EndLaunch();
+
+  // At dispatch. False if the instruction must have no effect.
+  bool Admits(const Core& core, Plan& plan, PlaceId place) {
+    if (!plan.problems.empty() && !ReportProblems(core, plan, place)) [[unlikely]]
+      return false;
+    bool admitted = true;
+    for (const Access& access : plan.accesses) admitted = bounds_.Admits(core, access, place) && admitted;
+    skippedWork_ = skippedWork_ || !admitted;
+    return admitted;
+  }
+  Executed Execute(const Execution& execution) override;
+
+  void* AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarMode mode, PlaceId place);
+  // All lines if there is no address.
+  void CleanDataCache(Core& core, std::optional<Address> address, PlaceId place);
+  void DeclareBuffer(const Core& core, const char* label, Interval bytes, PlaceId place);
+  const void* Peek(const Core& core, Interval bytes);
+
+  // The kernel makes a scalar store only after AccessScalar has returned, so a race on it is judged at the next call.
+  void SettleScalarStore() {
+    if (!races_.empty()) [[unlikely]]
+      ReportRaces();
+  }
+
+ private:
+  class CoreMachine final : public Machine {
+   public:
+    explicit CoreMachine(Checker& checker) : checker_(checker) {}
+    bool Touch(const Access& access) override;
+    const Cost& CostOf(const Opcode& opcode, DataType type) override;
+
+   private:
+    Checker& checker_;
+  };
+  struct SuspectedRace {
+    Race race;
+    const std::byte* memory;
+    std::vector<std::byte> before;  // Kept if both accesses write.
+  };
+  // What a polling loop acquires from the write that it sees.
+  struct Signal {
+    Address end;
+    ChipClock clock;
+    Cycle time;
+  };
+
+  Record RecordOf(const Core& core, Pipe pipe, Epoch epoch, uint32_t order, PlaceId place) const;
+  void Track(const Core& core, const Access& access, Accessor accessor);
+  void TrackForInstruction(const Access& access);
+  bool AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const;
+  void Suspect(const Core& core, const Record& earlier, const Accessor& accessor, Interval bytes);
+  void ReportRaces();
+  bool ReportProblems(const Core& core, const Diagnosis& diagnosis, PlaceId place);
+
+  bool Polls(PlaceId place) const { return rules_.polls && environment_.places.Polls(place); }
+  void PublishSignal(const Accessor& accessor, const Access& access, Cycle time);
+  Signal AcquireSignals(const Footprint& footprint);
+
+  void AutoSyncScalar(Core& core, PipeSet pipes, PlaceId place);
+  Cycle AccessThroughCache(Core& core, const Accessor& accessor, Interval bytes, bool polls);
+
+  Environment& environment_;
+  Shadows shadows_;
+  GmHistory gmHistory_;
+  BoundsCheck bounds_;
+  RaceReporter raceReporter_;
+  NeverWrittenCheck neverWritten_;
+  CoherenceCheck coherence_;
+  Rules rules_;
+  bool skippedWork_ = false;
+  std::map<Address, Signal> signals_;
+
+  // Of the instruction being executed.
+  CoreMachine machine_{*this};
+  const Core* machineCore_ = nullptr;
+  const Execution* execution_ = nullptr;
+  PipeSet autoSynced_ = 0;
+  std::vector<SuspectedRace> races_;
+  Plan scalarPlan_;
+  std::vector<std::max_align_t> scratch_;
+};
+
+std::byte* HostMemory(const Core& core, Address address);
+
+}  // namespace ascsim

@@ -1,0 +1,153 @@
+#include "sim/check/coherence.h"
+
+#include <fmt/core.h>
+
+namespace ascsim {
+namespace {
+
+constexpr const char* kCleanCall =
+    "DataCacheCleanAndInvalid<T, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(tensor[index]);";
+
+Interval LineAt(Address address) { return {CacheLineOf(address), CacheLineOf(address) + kCacheLineBytes}; }
+
+uint64_t MaskOf(Interval bytes, Address line) {
+  const Interval inside = bytes.Intersect(LineAt(line));
+  return ~uint64_t{0} >> (kCacheLineBytes - inside.Size()) << (inside.begin - line);
+}
+
+bool SharesCache(const Record& a, const Record& b) { return a.cached && b.cached && a.core == b.core; }
+
+}  // namespace
+
+void CoherenceCheck::BeginLaunch(const std::vector<Core*>& cores, bool autoSync) {
+  cores_ = cores;
+  autoSync_ = autoSync;
+  dirty_.clear();
+  dirtyHull_ = {};
+  uncleaned_.assign(cores.size(), {});
+}
+
+void CoherenceCheck::MeetDirtyLines(const Accessor& accessor, const Footprint& footprint, bool polls) {
+  const Record& access = accessor.record;
+  footprint.ForEachRun([&](Interval run) {
+    for (auto next = dirty_.lower_bound(CacheLineOf(run.begin)); next != dirty_.end() && next->first < run.end;
+         ++next) {
+      const auto& [line, dirty] = *next;
+      if (SharesCache(dirty.store, access)) continue;
+      Record cleaning = dirty.store;
+      cleaning.epoch = dirty.cleanedAt;
+      const bool ownCore = access.core == cleaning.core;
+      if (dirty.cleanedAt != 0 &&
+          (polls || dirty.store.polled || (ownCore && autoSync_) || accessor.ComesAfter(cleaning)))
+        continue;
+
+      // Unordered accesses to the same bytes are a race, and reported as one.
+      const bool overlaps = (dirty.bytes & MaskOf(run, line)) != 0;
+      if (overlaps && !polls && !(ownCore && autoSync_) && !accessor.ComesAfter(dirty.store)) continue;
+      if (access.Writes()) {
+        ReportSharedLine(dirty.store, access, line);
+      } else if (overlaps) {
+        ReportUnpublished(access, dirty, run.Intersect(LineAt(line)));
+      }
+    }
+  });
+  if (!polls) return;
+  const Interval hull = footprint.Hull();
+  for (auto next = dirty_.lower_bound(CacheLineOf(hull.begin)); next != dirty_.end() && next->first < hull.end;
+       ++next) {
+    next->second.store.polled = (next->second.bytes & MaskOf(hull, next->first)) != 0;
+  }
+}
+
+void CoherenceCheck::CheckCachedAccess(const Accessor& accessor, Interval bytes, const DataCache::Line& line,
+                                       bool polls) {
+  const Record& access = accessor.record;
+  // A store writes its whole line back.
+  history_.ForEachWrite(access.Writes() ? LineAt(bytes.begin) : bytes, [&](const Record& write, Interval written) {
+    if (SharesCache(write, access) || Knows(line.filledAfter, access.core, write)) return;
+    // The compiler's pass orders whole tensors, so it would have covered the load that filled the line.
+    if (autoSync_ && write.core == access.core && write.order < line.filledOrder) return;
+    if (write.core == access.core && write.pipe == Pipe::S && write.order < line.filledOrder) return;
+    if ((polls || write.polled) && line.filledOrder == access.order) return;
+    if (written.Overlaps(bytes) && !polls && !accessor.ComesAfter(write)) return;
+    if (access.Writes()) {
+      ReportSharedLine(access, write, line.address);
+    } else {
+      ReportStaleLoad(access, write, line, written);
+    }
+  });
+  if (access.Writes()) MarkDirty(access, bytes);
+}
+
+void CoherenceCheck::MarkDirty(const Record& store, Interval bytes) {
+  const Address address = CacheLineOf(bytes.begin);
+  const auto [entry, isNew] = dirty_.try_emplace(address, DirtyLine{store});
+  DirtyLine& line = entry->second;
+  if (isNew || line.cleanedAt != 0 || line.store.core != store.core) {
+    line = {store};
+    uncleaned_[store.core].push_back(address);
+    dirtyHull_ = dirtyHull_.Unite(LineAt(address));
+  }
+  line.store = store;
+  line.bytes |= MaskOf(bytes, address);
+}
+
+void CoherenceCheck::Clean(const Record& cleaning, Address address) {
+  const auto found = dirty_.find(CacheLineOf(address));
+  if (found == dirty_.end() || found->second.store.core != cleaning.core || found->second.cleanedAt != 0) return;
+  found->second.cleanedAt = cleaning.epoch;
+  std::vector<Address>& uncleaned = uncleaned_[cleaning.core];
+  if (!uncleaned.empty() && uncleaned.back() == found->first) uncleaned.pop_back();
+}
+
+void CoherenceCheck::CleanAll(const Record& cleaning) {
+  for (const Address line : std::exchange(uncleaned_[cleaning.core], {})) Clean(cleaning, line);
+}
+
+std::string CoherenceCheck::Agent(const Record& record) const {
+  return fmt::format("{} of {}", record.pipe == Pipe::S ? "the scalar unit" : NameOf(record.pipe),
+                     cores_[record.core]->Name());
+}
+
+void CoherenceCheck::ReportSharedLine(const Record& store, const Record& write, Address line) {
+  const auto [low, high] = std::minmax(store.place, write.place);
+  environment_.findings.Add({FindingKind::CacheCoherence, Severity::Error, low, high}, [&](Finding& finding) {
+    finding.message = fmt::format(
+        "{} and {} both write the 64 B cache line at {}; a scalar store writes back its whole line, so one of them can "
+        "be lost",
+        Agent(store), Agent(write), shadows_.Name(LineAt(line)));
+    finding.fix = store.core != write.core ? "give each core whole 64 B lines, or write through UB with DataCopyPad"
+                                           : fmt::format("add {} between the two writes", kCleanCall);
+    finding.locations = {{store.place, "this store puts the line in the scalar cache"},
+                         {write.place, "this writes the same line"}};
+  });
+}
+
+void CoherenceCheck::ReportStaleLoad(const Record& load, const Record& write, const DataCache::Line& line,
+                                     Interval bytes) {
+  environment_.findings.Add(
+      {FindingKind::CacheCoherence, Severity::Error, load.place, write.place, 1}, [&](Finding& finding) {
+        finding.message = fmt::format(
+            "{} can read an old copy of {} from its cache: {} wrote them, and the line was not invalidated since",
+            Agent(load), shadows_.Name(bytes), Agent(write));
+        finding.fix = fmt::format("add {} before {}", kCleanCall, FormatLine(environment_.places, load.place));
+        finding.locations = {{load.place, "read here"},
+                             {write.place, "written here"},
+                             {line.filledBy, "the line entered the cache here"}};
+      });
+}
+
+void CoherenceCheck::ReportUnpublished(const Record& read, const DirtyLine& dirty, Interval bytes) {
+  const Record& store = dirty.store;
+  environment_.findings.Add(
+      {FindingKind::CacheCoherence, Severity::Error, read.place, store.place, 2}, [&](Finding& finding) {
+        finding.message = fmt::format(
+            "{} reads {}, but what {} stored there may still be in its cache; no flag or barrier writes it back",
+            Agent(read), shadows_.Name(bytes), Agent(store));
+        finding.fix =
+            fmt::format("add {} after {}, before the sync", kCleanCall, FormatLine(environment_.places, store.place));
+        finding.locations = {{read.place, "read here"}, {store.place, "stored here"}};
+      });
+}
+
+}  // namespace ascsim

@@ -1,0 +1,52 @@
+// One remembered access, and the happens-before test against a new one.
+#pragma once
+
+#include "models/clock.h"
+
+namespace ascsim {
+
+struct Record {
+  Epoch epoch;
+  uint32_t order;  // Its position in its core's program.
+  PlaceId place;
+  CoreId core;
+  Pipe pipe;
+  AccessMode mode : 2;
+  bool accumulatesInOrder : 1;
+  bool cached : 1;      // A scalar access through the data cache.
+  bool polled : 1;      // A write that a polling loop has seen: a signal, which races by design.
+  bool afterWrite : 1;  // An earlier write to these bytes is ordered before it.
+
+  bool Writes() const { return mode != AccessMode::Read; }
+  bool SameAgent(const Record& other) const { return core == other.core && pipe == other.pipe; }
+};
+
+inline bool Conflict(const Record& a, const Record& b) {
+  return (a.Writes() || b.Writes()) && (a.mode != AccessMode::Atomic || b.mode != AccessMode::Atomic);
+}
+
+// Whether the access had ended, as far as a clock held by core `self` knows.
+inline bool Knows(const Clock& clock, CoreId self, const Record& record) {
+  return record.epoch <=
+         (record.core == self ? clock[record.pipe] : SlotOf(clock.others, record.core, Index(record.pipe)));
+}
+
+// The access being made.
+struct Accessor {
+  Record record;
+  const Clock* clock;
+  uint32_t reorderWindow;
+  // Which block runs on which core is not promised, so in GM the core's earlier blocks count as other cores.
+  uint32_t blockBegan = 0;
+
+  bool ComesAfter(const Record& earlier) const {
+    if (earlier.core != record.core) return Knows(*clock, record.core, earlier);
+    if (earlier.order < blockBegan) return false;
+    if (earlier.epoch <= (*clock)[earlier.pipe]) return true;
+    if (earlier.pipe != record.pipe) return false;
+    return record.pipe == Pipe::S || earlier.epoch == record.epoch || record.epoch - earlier.epoch > reorderWindow ||
+           earlier.accumulatesInOrder;
+  }
+};
+
+}  // namespace ascsim

@@ -1,0 +1,170 @@
+// The calls of ascsim/runtime.h other than syncs, and the hooks that the compiler plugin inserts.
+#include <fmt/core.h>
+
+#include <cstdarg>
+#include <cstdio>
+
+#include "sim/runtime/current_place.h"
+#include "sim/runtime/kernel_runner.h"
+
+namespace ascsim {
+namespace {
+
+std::string Printed(const char* format, va_list arguments) {
+  std::array<char, 2048> text;
+  std::vsnprintf(text.data(), text.size(), format, arguments);
+  return text.data();
+}
+
+// A copy takes the pipe of its path. False if the path belongs to the other kind of core.
+bool Route(KernelRunner& runner, Plan& plan, PlaceId place) {
+  const ChipSpec& spec = runner.environment.spec;
+  const std::optional<PathSpec>& path = spec.paths[Index(plan.work.from)][Index(plan.work.to)];
+  if (!path) [[unlikely]] {
+    runner.Refuse(place, fmt::format("chip {} has no path from {} to {}", spec.name, NameOf(plan.work.from),
+                                     NameOf(plan.work.to)));
+  }
+  plan.work.pipe = path->pipe;
+  return path->core == runner.RunningCore().Kind();
+}
+
+void AnnounceRegion(bool entering, PlaceId region, const char* name) {
+  KernelRunner& runner = KernelRunner::Current();
+  const Core& core = runner.RunningCore();
+  const RegionEvent event{.name = name,
+                          .place = region,
+                          .core = core.Id(),
+                          .entering = entering,
+                          .time = core.Now(),
+                          .serial = core.LastSerial(),
+                          .queued = core.QueuedInstructions()};
+  for (Listener* listener : runner.environment.listeners) listener->OnRegion(event);
+}
+
+}  // namespace
+
+PlaceId CurrentPlace() { return KernelRunner::Current().Here(); }
+
+namespace rt {
+
+void Issue(const Family& family, const void* instruction) {
+  KernelRunner& runner = KernelRunner::Current();
+  const PlaceId place = runner.Arrive();
+  Core& core = runner.RunningCore();
+  Plan& plan = core.NewPlan();
+  plan.arch = runner.environment.spec.arch;
+  family.describe(instruction, plan);
+  if (plan.work.category == Category::Dma && !Route(runner, plan, place)) return;
+  if (!core.Has(plan.work.pipe)) return;
+  const bool admitted = runner.checker.Admits(core, plan, place);
+  core.Dispatch(admitted ? &family : nullptr, instruction,
+                &runner.environment.CostOf(*plan.work.opcode, plan.work.type, place), place);
+}
+
+void IssueOnVector(const Family& family, const void* instruction) { Issue(family, instruction); }
+void IssueOnCube(const Family& family, const void* instruction) { Issue(family, instruction); }
+
+void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode) {
+  KernelRunner& runner = KernelRunner::Current();
+  const PlaceId place = runner.Arrive();
+  return runner.checker.AccessScalar(runner.RunningCore(), operand, bytes, mode, place);
+}
+
+void CleanDataCacheLine(Address address) {
+  KernelRunner& runner = KernelRunner::Current();
+  const PlaceId place = runner.Arrive();
+  runner.checker.CleanDataCache(runner.RunningCore(), address, place);
+}
+
+void CleanDataCache() {
+  KernelRunner& runner = KernelRunner::Current();
+  const PlaceId place = runner.Arrive();
+  runner.checker.CleanDataCache(runner.RunningCore(), std::nullopt, place);
+}
+
+const void* ReadVectorRegisters() {
+  KernelRunner& runner = KernelRunner::Current();
+  const PlaceId place = runner.Arrive();
+  Core& core = runner.RunningCore();
+  if (core.Has(Pipe::V)) core.AutoSyncScalar(Pipe::V, place);
+  return core.memories[Index(Space::Registers)]->bytes.Data();
+}
+
+const void* Peek(Address address, uint64_t bytes) {
+  KernelRunner& runner = KernelRunner::Current();
+  return runner.checker.Peek(runner.RunningCore(), {address, address + bytes});
+}
+
+PlaceId Here() { return CurrentPlace(); }
+
+uint64_t Cycles() {
+  KernelRunner& runner = KernelRunner::Current();
+  runner.Arrive();
+  return runner.RunningCore().Now();
+}
+
+void Idle(uint64_t cycles) { KernelRunner::Current().RunningCore().Spend(cycles); }
+
+void DeclareBuffer(const char* label, Address address, uint64_t bytes) {
+  KernelRunner& runner = KernelRunner::Current();
+  const BufferEvent event{label, {address, address + bytes}, runner.Here(), runner.RunningCore().Id()};
+  runner.checker.DeclareBuffer(runner.RunningCore(), label, event.bytes, event.place);
+  for (Listener* listener : runner.environment.listeners) listener->OnBuffer(event);
+}
+
+void EnterRegion(const char* name) {
+  KernelRunner& runner = KernelRunner::Current();
+  runner.Arrive();
+  ascsimLive.context = runner.environment.places.EnterRegion(ascsimLive.context, name);
+  AnnounceRegion(true, ascsimLive.context, runner.environment.places.RegionName(ascsimLive.context));
+}
+
+void LeaveRegion() {
+  KernelRunner& runner = KernelRunner::Current();
+  runner.Arrive();
+  AnnounceRegion(false, ascsimLive.context, runner.environment.places.RegionName(ascsimLive.context));
+  ascsimLive.context = runner.environment.places.Parent(ascsimLive.context);
+}
+
+void Report(FindingKind kind, const char* fix, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  KernelRunner::Current().environment.findings.Add(kind, CurrentPlace(), Printed(format, arguments),
+                                                   fix != nullptr ? fix : "");
+  va_end(arguments);
+}
+
+void Abort(FindingKind kind, const char* fix, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Report(kind, fix, "%s", Printed(format, arguments).c_str());
+  va_end(arguments);
+  KernelRunner::Current().Abort();
+}
+
+void Unsupported(const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  const std::string reason = Printed(format, arguments);
+  va_end(arguments);
+  KernelRunner::Current().Refuse(CurrentPlace(), reason);
+}
+
+}  // namespace rt
+}  // namespace ascsim
+
+void ascsimEnterCall(ascsim::Site* site) {
+  ascsimLive.context = ascsim::KernelRunner::Current().environment.places.Enter(ascsimLive.context, *site);
+}
+
+void* ascsimLoad(const void* address, uint64_t bytes) {
+  if (bytes == 0) return const_cast<void*>(address);
+  return ascsim::rt::ScalarAccess({reinterpret_cast<ascsim::Address>(address)}, bytes, ascsim::ScalarMode::Load);
+}
+
+void* ascsimStore(void* address, uint64_t bytes) {
+  if (bytes == 0) return address;
+  return ascsim::rt::ScalarAccess({reinterpret_cast<ascsim::Address>(address)}, bytes, ascsim::ScalarMode::Store);
+}
+
+void ascsimYield() { ascsim::KernelRunner::Current().Arrive(); }
