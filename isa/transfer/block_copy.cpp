@@ -7,13 +7,11 @@
 namespace ascsim {
 namespace {
 
-const Opcode kCopy("DataCopy", "transfer");
-const Opcode kPaddedCopy("DataCopyPad", "transfer");
-const Opcode kVectorCopy("DataCopy", "vector.copy");
+const Opcode kCopy("DataCopy", "dma");
+const Opcode kPaddedCopy("DataCopyPad", "dma");
 
 constexpr int64_t kMaxBlocks = 4095;
 constexpr int64_t kMaxPaddedBlockBytes = (1 << 21) - 1;
-constexpr uint32_t kVectorRepeatBytes = 256;
 
 uint64_t MovedBytes(const BlockCopy& copy) {
   return copy.form == CopyForm::Aligned ? copy.blockBytes / kBlockBytes * kBlockBytes : copy.blockBytes;
@@ -122,12 +120,8 @@ void BlockCopy::Describe(Plan& plan) const {
   const Space from = SpaceOf(src.address);
   const Space to = SpaceOf(dst.address);
   const Shape read = ShapeOf(*this, MovedBytes(*this), &CopyLoop::srcPitch);
-  if (from == Space::Ub && to == Space::Ub) {
-    plan.OnVector(kVectorCopy, type, read.Runs() * CeilDiv(read.bytes, kVectorRepeatBytes));
-  } else {
-    plan.Transfer(form == CopyForm::Aligned ? kCopy : kPaddedCopy, type, from, to, read.TotalBytes(), read.Runs());
-    plan.work.bypassesL2 = bypassesL2;
-  }
+  plan.Transfer(form == CopyForm::Aligned ? kCopy : kPaddedCopy, type, from, to, read.TotalBytes(), read.Runs());
+  plan.work.bypassesL2 = bypassesL2;
 
   plan.RequireRange("blockCount", blocks.count, 0, kMaxBlocks);
   if (form == CopyForm::Aligned) {

@@ -1,4 +1,13 @@
 // The Ascend C API, as kernels include it.
 #pragma once
 
+#include "ascendc/allocator.h"
+#include "ascendc/atomic.h"
+#include "ascendc/constants.h"
+#include "ascendc/cross_core.h"
+#include "ascendc/data_copy.h"
+#include "ascendc/pipe.h"
+#include "ascendc/std.h"
+#include "ascendc/sync.h"
+#include "ascendc/system.h"
 #include "ascendc/tensor.h"

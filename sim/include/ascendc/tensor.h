@@ -7,6 +7,7 @@
 #include "ascendc/element.h"
 #include "ascendc/position.h"
 #include "ascendc/shape_info.h"
+#include "ascsim/buffers.h"
 #include "ascsim/runtime.h"
 
 namespace ascsim {
@@ -77,18 +78,6 @@ struct TBuffAddr {
   uint8_t logicPos = 0;
   uint32_t bufferEnd = ~uint32_t{0};  // Of the buffer that the tensor was cut from. Accesses are checked against it.
 };
-
-}  // namespace AscendC
-
-namespace ascsim::rt {
-
-// Checks a tensor that the kernel places by hand, and names it for reports.
-void PlaceTensor(Address address, uint64_t bytes);
-AscendC::TTagType& UserTag(AscendC::TBufHandle buffer);
-
-}  // namespace ascsim::rt
-
-namespace AscendC {
 
 template <class T>
 class LocalTensor : public ascsim::TensorDescription<T> {

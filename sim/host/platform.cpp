@@ -1,0 +1,67 @@
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "ascsim/control/resources.h"
+#include "sim/runtime/simulator.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace platform_ascendc {
+namespace {
+
+using ascsim::Arch;
+using ascsim::Space;
+
+const ascsim::ChipSpec& Chip() { return ascsim::CurrentSimulator().Chip(); }
+
+uint64_t SizeOf(CoreMemType memory) {
+  const auto capacity = [](Space space) { return Chip().capacity[ascsim::Index(space)]; };
+  switch (memory) {
+    case CoreMemType::L0_A: return capacity(Space::L0A);
+    case CoreMemType::L0_B: return capacity(Space::L0B);
+    case CoreMemType::L0_C: return capacity(Space::L0C);
+    case CoreMemType::L1: return capacity(Space::L1);
+    case CoreMemType::UB: return capacity(Space::Ub);
+    case CoreMemType::FB: return capacity(Space::FixBuffer);
+    case CoreMemType::BT: return capacity(Space::BiasTable);
+    case CoreMemType::L2: return Chip().memory.l2Bytes;
+    case CoreMemType::HBM: return Chip().memory.gmBytes;
+    default: return 0;
+  }
+}
+
+}  // namespace
+
+uint32_t PlatformAscendC::GetCoreNum() const { return Chip().VectorCores(); }
+uint32_t PlatformAscendC::GetCoreNumAic() const { return Chip().groups; }
+uint32_t PlatformAscendC::GetCoreNumAiv() const { return Chip().VectorCores(); }
+
+uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) const {
+  if (cubeCores == 0 || vectorCores < cubeCores) return slices;
+  return static_cast<uint32_t>(ascsim::CeilDiv(slices, vectorCores / cubeCores));
+}
+
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const { bytes = SizeOf(memory); }
+uint32_t PlatformAscendC::GetVecRegLen() const { return Chip().arch == Arch::V3510 ? 256 : 0; }
+uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return ascsim::SystemWorkspaceBytes(Chip().arch); }
+NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(Chip().arch); }
+
+SocVersion PlatformAscendC::GetSocVersion() const {
+  if (Chip().arch == Arch::V2002) return SocVersion::ASCEND310P;
+  return Chip().arch == Arch::V2201 ? SocVersion::ASCEND910B : SocVersion::ASCEND950;
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance() {
+  static PlatformAscendC platform(nullptr);
+  return &platform;
+}
+
+PlatformAscendC* PlatformAscendCManager::GetInstance(const char* part) {
+  constexpr size_t kFamilyLength = std::string_view("Ascend910").size();
+  if (part && *part && !std::string_view(part).starts_with(Chip().part.substr(0, kFamilyLength))) {
+    fmt::print(stderr, "ascsim: the program asks about {}, and is told about the simulated {}\n", part, Chip().part);
+  }
+  return GetInstance();
+}
+
+}  // namespace platform_ascendc

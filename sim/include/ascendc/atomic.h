@@ -1,0 +1,77 @@
+// Atomic updates of GM: as a mode of the copies that follow, and from the scalar unit.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "ascendc/number_types.h"
+#include "ascsim/runtime.h"
+
+namespace ascsim {
+
+// Returns the value that was there.
+template <class T, class Update>
+T UpdateAtomically(T* address, Update update) {
+  if (ASCSIM_ARCH != 3510) rt::Unsupported("this chip has no scalar atomics: use SetAtomicAdd with a copy");
+  T& memory = *static_cast<T*>(rt::ScalarAccess({reinterpret_cast<Address>(address)}, sizeof(T), ScalarMode::Atomic));
+  const T before = memory;
+  memory = update(before);
+  return before;
+}
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+template <class T>
+void SetAtomicAdd() {
+  ascsim::ThisCore().transfer.atomic = {ascsim::AtomicOp::Add, ascsim::kDataTypeOf<T>};
+}
+
+template <class T>
+void SetAtomicMax() {
+  ascsim::ThisCore().transfer.atomic = {ascsim::AtomicOp::Max, ascsim::kDataTypeOf<T>};
+}
+
+template <class T>
+void SetAtomicMin() {
+  ascsim::ThisCore().transfer.atomic = {ascsim::AtomicOp::Min, ascsim::kDataTypeOf<T>};
+}
+
+template <class T>
+void SetAtomicType() {
+  ascsim::ThisCore().transfer.atomic.type = ascsim::kDataTypeOf<T>;
+}
+
+inline void DisableDmaAtomic() { ascsim::ThisCore().transfer.atomic = {}; }
+inline void SetAtomicNone() { DisableDmaAtomic(); }
+
+template <class T>
+T AtomicAdd(T* address, T value) {
+  return ascsim::UpdateAtomically(address, [value](T present) {
+    if constexpr (std::is_integral_v<T>) return static_cast<T>(static_cast<uint64_t>(present) + value);
+    return static_cast<T>(present + value);
+  });
+}
+
+template <class T>
+T AtomicMax(T* address, T value) {
+  return ascsim::UpdateAtomically(address, [value](T present) { return present < value ? value : present; });
+}
+
+template <class T>
+T AtomicMin(T* address, T value) {
+  return ascsim::UpdateAtomically(address, [value](T present) { return value < present ? value : present; });
+}
+
+template <class T>
+T AtomicCas(T* address, T expected, T value) {
+  return ascsim::UpdateAtomically(address, [=](T present) { return present == expected ? value : present; });
+}
+
+template <class T>
+T AtomicExch(T* address, T value) {
+  return ascsim::UpdateAtomically(address, [value](T /*present*/) { return value; });
+}
+
+}  // namespace AscendC

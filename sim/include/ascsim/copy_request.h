@@ -1,0 +1,28 @@
+// A DataCopy or DataCopyPad in the API's own terms. The library adds the control registers and issues the instruction.
+#pragma once
+
+#include <cstdint>
+
+#include "isa/transfer/block_copy.h"
+
+namespace ascsim {
+
+struct CopyRequest {
+  DataType type;
+  CopyForm form;
+  uint32_t blockCount;
+  uint64_t blockBytes;
+  // From the end of a block to the start of the next: in bytes on the GM side of a padded copy, else in 32 B blocks.
+  int64_t srcGap = 0;
+  int64_t dstGap = 0;
+  uint8_t leftElements = 0;
+  uint8_t rightElements = 0;
+};
+
+namespace rt {
+
+void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypassesL2 = false);
+void SetCopyLoops(bool towardsGm, CopyLoop inner, CopyLoop outer);
+
+}  // namespace rt
+}  // namespace ascsim
