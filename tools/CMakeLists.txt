@@ -20,6 +20,8 @@ target_link_libraries(ascsim_compiler PUBLIC ascsim_runtime PRIVATE PkgConfig::X
 target_compile_definitions(ascsim_compiler PRIVATE ASCSIM_LLVM="${ASCSIM_LLVM}" ASCSIM_SANITIZE=$<BOOL:${ASCSIM_SANITIZE}>)
 add_dependencies(ascsim_compiler ascsim_plugin)
 
+add_subdirectory(cmake)
+
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 if(NOT cli_sources)
   return()

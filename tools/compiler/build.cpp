@@ -29,9 +29,7 @@ Words Surroundings(const BuildRequest& request) {
       std::ranges::any_of(request.includeDirs, isRelative)) {
     words.push_back(fs::current_path());
   }
-  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
-    words.push_back(std::getenv(name) != nullptr ? std::getenv(name) : "");
-  }
+  Append(words, SearchEnvironment());
   return words;
 }
 

@@ -6,8 +6,7 @@
 #include "tools/compiler/build.h"
 #include "tools/compiler/cache.h"
 #include "tools/compiler/diagnostics.h"
-#include "tools/compiler/toolchain.h"
-#include "tools/session/installation.h"
+#include "tools/compiler/standard_headers.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -21,16 +20,18 @@ class Compilation {
   }
 
   Dependencies Compile(const fs::path& object) {
-    bool succeeded = RunPasses();
-    while (!succeeded && FindsHiddenLaunches()) succeeded = RunPasses();
+    precompiles_ = source_.language != Language::C;
+bool succeeded = RunPasses();
+// The precompiled headers declare more than the source asked for, and a name among that may clash with its own.
+precompiles_ = false;
+if (!succeeded && usedPrecompiled_) succeeded = RunPasses();
+while (!succeeded && FindsHiddenLaunches()) succeeded = RunPasses();
     std::fputs(MergeDiagnostics(logs_, tree_).c_str(), stderr);
     if (!succeeded) throw CompileError("cannot compile " + source_.word);
     MergeObjects(objects_, object);
 
     dependencies_.searched.insert(tree_.Searched().begin(), tree_.Searched().end());
-    std::vector<fs::path> includeDirs = options_.includeDirs;
-    includeDirs.push_back(ThisInstallation().Include());
-    dependencies_.AddShadows(includeDirs);
+    dependencies_.AddShadows(SearchedBeforeSystem(options_));
     dependencies_.Add(ToolchainFiles());
     return dependencies_;
   }
@@ -72,14 +73,24 @@ class Compilation {
                     [](const std::string& flag) { return flag.starts_with("-std=") && flag.find("++") != flag.npos; });
     }
     Append(command, options_.macroFlags);
-    if (pass != Pass::Plain) Append(command, {"-include", Prelude(), "-ivfsoverlay", overlay_});
+    Append(command, AscendFlags(options_, pass));
+if (pass != Pass::Plain) Append(command, {"-ivfsoverlay", overlay_});
     Append(command, options_.searchFlags);
     Append(command, {"-x", source_.language == Language::C ? "c" : "c++", source_.word});
     return command;
   }
 
-  std::unique_ptr<Process> Start(Pass pass) {
-    Words command = Command(pass);
+  Words PrecompiledFlags(Pass pass) {
+const auto [entry, isNew] = precompiled_.try_emplace(pass == Pass::Cube ? Pass::Vector : pass);
+if (isNew) entry->second = PrecompiledStandardHeaders(options_, pass, tree_);
+if (!entry->second) return {};
+dependencies_.Add(entry->second->dependencies);
+usedPrecompiled_ = true;
+return {"-include-pch", entry->second->path};
+}
+
+std::unique_ptr<Process> Start(Pass pass) { Words command = Command(pass);
+if (precompiles_) Append(command, PrecompiledFlags(pass));
     if (pass != Pass::Plain) {
       Words identity = options_.macroFlags;
       Append(identity, {NormalPath(source_.word), options_.output, std::to_string(Index(options_.arch))});
@@ -139,7 +150,10 @@ class Compilation {
   SourceTree tree_;
   Scratch scratch_;
   fs::path overlay_;
-  Words logs_;
+  bool precompiles_ = false;
+bool usedPrecompiled_ = false;
+std::map<Pass, std::optional<Product>> precompiled_;
+Words logs_;
   Words objects_;
   Dependencies dependencies_;
 };

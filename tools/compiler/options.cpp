@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "tools/session/installation.h"
+
 namespace ascsim::compiler {
 namespace {
 
@@ -42,15 +44,16 @@ bool IsLanguageFlag(std::string_view flag) {
                         "-ferror-limit=*",
                         "-fms-extensions",
                         "-fshort-*",
-                        "-fpack-struct*",
-                        "-fno-delayed-template-parsing"});
+                        "-fpack-struct*"});
 }
 
-// libascsim.so stands in for all of these.
-bool IsVendorLibrary(std::string_view name) {
-  return Matches(name, {"ascendcl", "acl_rt", "ascendc_runtime", "runtime", "profapi", "msprofiler", "unified_dlog",
-                        "ascendalog", "mmpa", "ascend_dump", "c_sec", "error_manager", "tiling_api", "register",
-                        "graph", "graph_base", "platform", "nnopbase", "ascend_hal"});
+// libascsim.so stands in for these, even where the real ones could be found.
+bool IsVendorLibrary(const std::string& name) { return fs::is_symlink(ThisInstallation().share / "lib64" / ("lib" + name + ".so")); }
+
+// Builds name it as the toolkit's, but it has its own place in the search.
+bool IsOurIncludeDir(const fs::path& folder) {
+  std::error_code missing;
+  return fs::equivalent(folder, ThisInstallation().Include(), missing);
 }
 
 Arch ArchOf(const std::string& name) {
@@ -185,7 +188,8 @@ class Parser {
     }
     for (const std::string flag : {"-I", "-iquote", "-isystem", "-idirafter", "-include"}) {
       if (!TakeValue(flag)) continue;
-      Append(options_.searchFlags, {flag, value_});
+      if (IsOurIncludeDir(value_)) return true;
+Append(options_.searchFlags, {flag, value_});
       const bool searchedFirst = flag == "-I" || flag == "-iquote";
       (flag == "-include" ? options_.forcedIncludes
        : searchedFirst    ? options_.includeDirs

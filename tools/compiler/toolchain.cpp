@@ -28,33 +28,49 @@ std::string NameOf(Pass pass) {
 
 std::string Tool(const std::string& name) { return ASCSIM_LLVM "/bin/" + name; }
 
-fs::path Prelude() { return ThisInstallation().Include() / "ascsim/prelude.h"; }
-
 Dependencies ToolchainFiles() { return {{Tool("clang++"), Plugin(), ThisInstallation().bin / "ascsim"}}; }
 
-Words LanguageCommand(const Options& options, Pass pass) {
-  const Installation& installation = ThisInstallation();
-  Words command = {Tool("clang++"), "-std=gnu++17", "-fPIC", "-fno-semantic-interposition", "-ffp-contract=off"};
-  Append(command, {"-isystem", installation.Include(), "-isystem", installation.share});
-  Append(command, options.driverFlags);
-  if (pass != Pass::Plain) {
-    command.push_back("-DASCSIM_ARCH=" + std::to_string(Index(options.arch)));
-    // Template libraries name far more of the API than they use, some of it for other chips.
-    Append(command, {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
-    Append(command, {"-Wno-duplicate-decl-specifier", "-Wno-pass-failed"});
+Words SearchEnvironment() {
+  Words values;
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"}) {
+    values.emplace_back(std::getenv(name) != nullptr ? std::getenv(name) : "");
   }
+  return values;
+}
+
+std::vector<fs::path> SearchedBeforeSystem(const Options& options) {
+  std::vector<fs::path> folders = options.includeDirs;
+  folders.push_back(ThisInstallation().Include());
+  return folders;
+}
+
+Words LanguageCommand(const Options& options, Pass pass) {
+  Words command = {Tool("clang++"), "-std=gnu++17", "-fPIC", "-fno-semantic-interposition", "-ffp-contract=off"};
+  Append(command, options.driverFlags);
   Append(command, options.commonFlags);
   if (pass == Pass::Plain || pass == Pass::Host) {
     command.push_back(options.debug ? "-O0" : "-O1");
     Append(command, options.hostFlags);
-    return command;
+  } else {
+    Append(command, options.deviceFlags);
+    Append(command, kDeviceFlags);
+    command.push_back(options.debug ? "-g" : "-gline-tables-only");
   }
-  if (pass == Pass::Cube || options.arch == Arch::V2002) command.push_back("-DASCSIM_HAS_CUBE");
-  if (pass == Pass::Vector) command.push_back("-DASCSIM_HAS_VECTOR");
-  Append(command, options.deviceFlags);
-  Append(command, kDeviceFlags);
-  command.push_back(options.debug ? "-g" : "-gline-tables-only");
   return command;
+}
+
+Words AscendFlags(const Options& options, Pass pass) {
+  const Installation& installation = ThisInstallation();
+  Words flags = {"-isystem", installation.Include(), "-isystem", installation.share};
+  if (pass == Pass::Plain) return flags;
+  Append(flags, {"-include", installation.Include() / "ascsim/prelude.h"});
+  flags.push_back("-DASCSIM_ARCH=" + std::to_string(Index(options.arch)));
+  if (pass == Pass::Cube || (pass == Pass::Vector && options.arch == Arch::V2002)) flags.push_back("-DASCSIM_HAS_CUBE");
+  if (pass == Pass::Vector) flags.push_back("-DASCSIM_HAS_VECTOR");
+  // Template libraries name far more of the API than they use, some of it for other chips.
+  Append(flags, {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
+  Append(flags, {"-Wno-duplicate-decl-specifier", "-Wno-pass-failed"});
+  return flags;
 }
 
 Words PluginFlags(const Options& options, Pass pass, const std::string& unit) {

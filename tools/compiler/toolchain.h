@@ -13,10 +13,16 @@ std::string Tool(const std::string& name);
 // The programs whose change makes every product stale.
 Dependencies ToolchainFiles();
 
-// What decides how a pass reads any header: the compiler, language flags and ascsim's own macros and folders.
+// The values of the environment variables that add to clang's and lld's search paths.
+Words SearchEnvironment();
+std::vector<fs::path> SearchedBeforeSystem(const Options& options);
+
+// The compiler with the flags that decide how it reads any header, and how it generates code.
 Words LanguageCommand(const Options& options, Pass pass);
+// ascsim's headers, prelude and macros.
+Words AscendFlags(const Options& options, Pass pass);
 Words PluginFlags(const Options& options, Pass pass, const std::string& unit);
-fs::path Prelude();
+
 
 // Both throw CompileError.
 void MergeObjects(const Words& objects, const fs::path& output);

@@ -2,7 +2,6 @@
 // it touches through raw pointers.
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/CFG.h>
-#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
@@ -12,6 +11,7 @@
 
 #include "isa/hardware.h"
 #include "tools/compiler/plugin/plugin.h"
+#include "tools/compiler/plugin/polling.h"
 #include "tools/compiler/plugin/source_map.h"
 
 namespace ascsim::plugin {
@@ -32,58 +32,6 @@ uint64_t WeightOf(const Instruction& instruction) {
   const bool divides = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv;
   return divides && !isa<Constant>(instruction.getOperand(1)) ? kDivisionWeight : 1;
 }
-
-// Finds the pointers that need no test: to the stack, to globals, and those that the runtime has already checked.
-class PlainPointers {
- public:
-  explicit PlainPointers(Module& module) : live_(module.getNamedValue("ascsimLive")) {
-    // Start by trusting every parameter and result of a function whose callers are all known, then strike out.
-    for (Function& function : module) {
-      if (!function.hasLocalLinkage() || function.hasAddressTaken()) continue;
-      if (function.getReturnType()->isPointerTy()) trusted_.insert(&function);
-      for (Argument& parameter : function.args()) {
-        if (parameter.getType()->isPointerTy()) trusted_.insert(&parameter);
-      }
-    }
-    for (bool changed = true; changed;) {
-      changed = false;
-      for (const Value* value : to_vector(trusted_)) changed |= !HasPlainSources(value) && trusted_.erase(value);
-    }
-  }
-
-  bool Contains(const Value* pointer) const {
-    SmallVector<const Value*> objects;
-    getUnderlyingObjects(pointer, objects, nullptr, 0);
-    return all_of(objects, [&](const Value* object) { return IsPlainObject(object); });
-  }
-
- private:
-  bool IsPlainObject(const Value* object) const {
-    if (const auto* call = dyn_cast<CallBase>(object)) {
-      return IsRuntimeCall(call->getCalledOperand()) || trusted_.contains(call->getCalledOperand());
-    }
-    if (const auto* load = dyn_cast<LoadInst>(object)) return getUnderlyingObject(load->getPointerOperand()) == live_;
-    if (const auto* parameter = dyn_cast<Argument>(object)) {
-      return parameter->hasByValAttr() || trusted_.contains(parameter);
-    }
-    return isa<AllocaInst, GlobalValue, UndefValue>(object);
-  }
-
-  bool HasPlainSources(const Value* value) const {
-    if (const auto* parameter = dyn_cast<Argument>(value)) {
-      return all_of(parameter->getParent()->users(), [&](const User* user) {
-        return !isa<CallBase>(user) || Contains(user->getOperand(parameter->getArgNo()));
-      });
-    }
-    return all_of(*cast<Function>(value), [&](const BasicBlock& block) {
-      const auto* exit = dyn_cast<ReturnInst>(block.getTerminator());
-      return !exit || Contains(exit->getReturnValue());
-    });
-  }
-
-  const Value* live_;
-  DenseSet<const Value*> trusted_;
-};
 
 struct RawAccess {
   Use* pointer;
@@ -172,8 +120,9 @@ class Instrumenter {
   }
 
   FunctionPlan Plan(Function& function) {
-    FunctionPlan plan;
-    SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+    for (const Instruction* polling : PollingInstructions(function, plain_)) sources_.MarkPolling(*polling);
+FunctionPlan plan;
+SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
     FindFunctionBackedges(function, backEdges);
     for (BasicBlock& block : function) {
       uint64_t weight = 0;

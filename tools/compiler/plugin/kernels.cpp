@@ -190,19 +190,19 @@ GlobalVariable* EmitKernelCode(Function& kernel, KernelType type, const Settings
   return code;
 }
 
-void RecordCoreUse(Module& module, const Settings& settings) {
-  const auto showsUse = [&](const GlobalValue* callee) {
-    const StringRef name = callee->getName();
-    if (settings.pass == "cube") return IsRuntimeCall(callee) && name.contains("IssueOnCube");
-    return IsRuntimeCall(callee) &&
-           (name.contains("IssueOnVector") || name.contains("CrossCore") || name.contains("VectorFunction"));
+void CompleteKernelCode(Module& module, const Settings& settings) {
+  const auto usesCore = [&](const GlobalValue* callee) {
+    const auto isNamed = [&](StringRef part) { return IsRuntimeCall(callee) && callee->getName().contains(part); };
+    if (settings.pass == "cube") return isNamed("IssueOnCube");
+    return isNamed("IssueOnVector") || isNamed("CrossCore") || isNamed("VectorFunction") || isNamed("RecordOperation") || isNamed("RecordAccess");
   };
+  const auto polls = [](const GlobalValue* site) { return site->getName().starts_with(kPollingSite); };
+  Type* word = Type::getInt32Ty(module.getContext());
   for (GlobalVariable& code : module.globals()) {
-    if (!code.getName().starts_with(kCodePrefix) || none_of(ReachableFrom({&code}), showsUse)) continue;
-    SmallVector<Constant*> fields;
-    for (Value* field : code.getInitializer()->operands()) fields.push_back(cast<Constant>(field));
-    fields[2] = ConstantInt::get(fields[2]->getType(), 1);
-    code.setInitializer(ConstantStruct::getAnon(fields));
+    if (!code.getName().starts_with(kCodePrefix)) continue;
+    const auto reachable = ReachableFrom({&code});
+    const auto declared = [&](unsigned field) { return code.getInitializer()->getAggregateElement(field); };
+    code.setInitializer(ConstantStruct::getAnon({declared(0), declared(1), ConstantInt::get(word, any_of(reachable, usesCore)), declared(3), ConstantInt::get(word, any_of(reachable, polls))}));
   }
 }
 

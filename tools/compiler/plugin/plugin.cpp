@@ -33,9 +33,9 @@ struct Separate : PassInfoMixin<Separate> {
 struct FinishDeviceCode : PassInfoMixin<FinishDeviceCode> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
     const Settings settings = CurrentSettings();
-    RecordCoreUse(module, settings);
     GatherCoreData(module);
-    Instrument(module, settings);
+Instrument(module, settings);
+CompleteKernelCode(module, settings);
     return PreservedAnalyses::none();
   }
 };

@@ -40,7 +40,8 @@ llvm::SetVector<llvm::GlobalValue*> ReachableFrom(llvm::ArrayRef<llvm::GlobalVal
 bool RunsIn(llvm::StringRef pass, KernelType type, const Settings& settings);
 void MakeLaunchStubs(llvm::Module& module, const Qualifiers& qualifiers, const Settings& settings);
 llvm::GlobalVariable* EmitKernelCode(llvm::Function& kernel, KernelType type, const Settings& settings);
-void RecordCoreUse(llvm::Module& module, const Settings& settings);
+// Fills in what only optimised and instrumented code can tell.
+void CompleteKernelCode(llvm::Module& module, const Settings& settings);
 
 // device_code.cpp
 void ExtractDeviceCode(llvm::Module& module, const Qualifiers& qualifiers, const Settings& settings);

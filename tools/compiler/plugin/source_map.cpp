@@ -110,6 +110,10 @@ Constant* SourceMap::NameOf(const DISubprogram* function) {
   return name = Intern(keepScope ? qualified : qualified.substr(scopeEnd + 2));
 }
 
+void SourceMap::MarkPolling(const Instruction& instruction) {
+if (instruction.mayReadOrWriteMemory()) polling_.insert(LocationNear(instruction));
+}
+
 Constant* SourceMap::SiteOf(const Instruction& instruction) {
   const DISubprogram* api = nullptr;
   if (const auto* call = dyn_cast<CallBase>(&instruction); call && call->getCalledFunction()) {
@@ -117,16 +121,17 @@ Constant* SourceMap::SiteOf(const Instruction& instruction) {
     if (callee && !IsUsers(callee)) api = callee;
   }
   const DILocation* location = LocationNear(instruction);
+const bool polls = polling_.contains(location);
   for (; location && !IsUsers(location->getScope()); location = location->getInlinedAt()) {
     api = location->getScope()->getSubprogram();
   }
   if (!location) api = nullptr;
-  Constant*& site = sites_[{location, api}];
-  if (!site) site = EmitSite(location, api);
+  Constant*& site = sites_[{location, api, polls}];
+  if (!site) site = EmitSite(location, api, polls);
   return site;
 }
 
-Constant* SourceMap::EmitSite(const DILocation* location, const DISubprogram* api) {
+Constant* SourceMap::EmitSite(const DILocation* location, const DISubprogram* api, bool polls) {
   LLVMContext& context = module_.getContext();
   const auto number = [&](uint32_t value) { return ConstantInt::get(Type::getInt32Ty(context), value); };
   SmallVector<Constant*> frames;
@@ -144,8 +149,8 @@ Constant* SourceMap::EmitSite(const DILocation* location, const DISubprogram* ap
     table = new GlobalVariable(module_, array->getType(), true, GlobalValue::PrivateLinkage, array, "ascsim.frames");
   }
   Constant* site = ConstantStruct::getAnon(
-      {table, api ? NameOf(api) : null, number(frames.size()), number(~0U), number(0), number(0)});
-  return new GlobalVariable(module_, site->getType(), false, GlobalValue::PrivateLinkage, site, "ascsim.site");
+      {table, api ? NameOf(api) : null, number(frames.size()), number(~0U), number(0), number(polls)});
+  return new GlobalVariable(module_, site->getType(), false, GlobalValue::PrivateLinkage, site, polls ? kPollingSite : "ascsim.site");
 }
 
 }  // namespace ascsim::plugin

@@ -8,6 +8,8 @@
 
 namespace ascsim::plugin {
 
+inline constexpr llvm::StringLiteral kPollingSite = "ascsim.polling_site";
+
 // Without template arguments and parameters.
 std::string QualifiedName(llvm::StringRef symbol);
 llvm::Constant* EmitString(llvm::Module& module, llvm::StringRef text);
@@ -21,7 +23,9 @@ class SourceMap {
   bool IsLibrarys(const llvm::Instruction& instruction);
   // Whether any of the frames that were inlined at the instruction is the user's.
   bool HasUserFrame(const llvm::Instruction& instruction);
-  llvm::Constant* SiteOf(const llvm::Instruction& instruction);
+  // Copies that the optimiser has made of the instruction are marked with it.
+void MarkPolling(const llvm::Instruction& instruction);
+llvm::Constant* SiteOf(const llvm::Instruction& instruction);
 
  private:
   struct File {
@@ -32,14 +36,15 @@ class SourceMap {
   const File& FileOf(const llvm::DIScope* scope);
   llvm::Constant* NameOf(const llvm::DISubprogram* function);
   llvm::Constant* Intern(llvm::StringRef text);
-  llvm::Constant* EmitSite(const llvm::DILocation* location, const llvm::DISubprogram* api);
+  llvm::Constant* EmitSite(const llvm::DILocation* location, const llvm::DISubprogram* api, bool polls);
 
   llvm::Module& module_;
   const Settings& settings_;
   llvm::DenseMap<const llvm::DIFile*, File> files_;
   llvm::DenseMap<const llvm::DISubprogram*, llvm::Constant*> names_;
-  llvm::DenseMap<std::pair<const llvm::DILocation*, const llvm::DISubprogram*>, llvm::Constant*> sites_;
+  llvm::DenseMap<std::tuple<const llvm::DILocation*, const llvm::DISubprogram*, unsigned>, llvm::Constant*> sites_;
   llvm::StringMap<llvm::Constant*> strings_;
+llvm::DenseSet<const llvm::DILocation*> polling_;
 };
 
 }  // namespace ascsim::plugin
