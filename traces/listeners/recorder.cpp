@@ -1,0 +1,78 @@
+#include "traces/listeners/recorder.h"
+
+namespace ascsim {
+
+Recorder::Recorder(Locator& locator, const Detail& detail, Hooks hooks)
+    : locator_(locator),
+      detail_(detail),
+      wantsEventDetail_(detail.source || detail.buffers || detail.criticalPath),
+      hooks_(std::move(hooks)),
+      source_(locator, hooks_.unitCost),
+      buffers_(locator) {}
+
+void Recorder::OnLaunchBegin(const LaunchInfo& launch) {
+  recording_ = {.launch = {.kernel = launch.kernel, .blocks = launch.blocks}};
+  if (hooks_.onBegin) hooks_.onBegin(launch);
+  cores_.Begin(launch);
+  if (detail_.source) entries_.Begin(launch);
+  if (detail_.buffers) buffers_.Begin(launch);
+  if (detail_.criticalPath) criticalPath_.Begin(launch);
+}
+
+void Recorder::OnInstruction(const InstructionEvent& event) {
+  cores_.Add(event);
+  if (wantsEventDetail_) AddDetail(event);
+}
+
+// Apart, so that a plain run does not pay for saving its registers.
+[[gnu::noinline]] void Recorder::AddDetail(const InstructionEvent& event) {
+  if (detail_.source) {
+    source_.Add(event);
+    entries_.Add(event);
+  }
+  if (detail_.buffers) buffers_.Add(event);
+  if (detail_.criticalPath) criticalPath_.Add(event);
+}
+
+void Recorder::OnRegion(const RegionEvent& event) {
+  if (detail_.source) entries_.Add(event, cores_.CountsOf(event.core));
+}
+
+void Recorder::OnBuffer(const BufferEvent& event) {
+  if (detail_.buffers) buffers_.Add(event);
+}
+
+void Recorder::OnProgress(Cycle now) {
+  if (hooks_.onProgress) hooks_.onProgress(now);
+}
+
+void Recorder::OnFinding(const Finding& finding) {
+  recording_.findings.push_back(locator_.Resolve(finding));
+  recording_.findings.back().kernel = recording_.launch.kernel;
+}
+
+void Recorder::OnLaunchEnd(const LaunchResult& result) {
+  LaunchRecord& launch = recording_.launch;
+  // When a launch is cut short, some pipes have run ahead of the cycle at which it stopped.
+  launch.cycles = std::max(result.cycles, cores_.End());
+  launch.timeUs = result.durationUs;
+  launch.completed = result.completed;
+  cores_.Finish(launch, detail_.cores);
+
+  if (detail_.criticalPath) {
+    CriticalPath::Result path = criticalPath_.Finish(launch.cycles);
+    launch.criticalByPipe = path.byPipe;
+    recording_.criticalSpans = std::move(path.spans);
+    if (detail_.source) {
+      for (const auto& [place, cycles] : path.byPlace) source_.AddCritical(place, cycles);
+    }
+  }
+  if (detail_.source) {
+    launch.regions = entries_.Finish();
+    source_.Finish(launch);
+  }
+  if (detail_.buffers) buffers_.Finish(launch);
+  hooks_.onRecorded(recording_);
+}
+
+}  // namespace ascsim
