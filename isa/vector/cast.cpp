@@ -137,8 +137,7 @@ void VectorCast::Execute(Machine& machine) const {
     Staging combined;
     if (first != ElementOp::Copy) {
       const void* b = span.src1 != nullptr ? span.src1 : ScalarOf(src1, scalar, machine);
-      FindKernel(first, from)(combined.bytes, span.src0, b, nullptr, span.lanes,
-                              src1.IsScalar() ? kScalarB : kNoScalars);
+      FindKernel(first, from)(combined.bytes, span.src0, b, nullptr, span.lanes, ScalarsOf(src0, src1));
     }
     ConvertLanes(*this, machine, span.dst, first != ElementOp::Copy ? combined.bytes : span.src0, span.lanes);
   });

@@ -105,7 +105,7 @@ bool IsShift(VectorOp op) { return op >= VectorOp::ShiftLeft && op <= VectorOp::
   if (call.srcType != call.type && !widens) {
     plan.Unsupported("{} cannot make {} from {}", name, NameOf(call.type), NameOf(call.srcType));
   } else if (plan.arch != Arch::V3510 && (flexible || (IsShift(call.op) && call.src1.IsVector()))) {
-    plan.Unsupported("on architecture {}, the scalar of {} must be a value, and come last", Index(plan.arch), name);
+    RefuseFlexibleScalar(plan);
   } else if (IsShift(call.op) && call.src1.kind == VectorOperand::Kind::Immediate) {
     const ExactNumber distance = Decode(call.type, call.scalar);
     const auto size = static_cast<int64_t>(std::min<uint64_t>(distance.significand, INT32_MAX));
@@ -164,8 +164,7 @@ void Elementwise::Execute(Machine& machine) const {
   const auto compute = [&](const Walk::Span& span) {
     const void* a = span.src0 != nullptr ? span.src0 : ScalarOf(src0, scalar, machine);
     const void* b = span.src1 != nullptr ? span.src1 : ScalarOf(src1, scalar, machine);
-    const unsigned scalars =
-        (span.src0 != nullptr ? kNoScalars : kScalarA) | (span.src1 != nullptr ? kNoScalars : kScalarB);
+
     Staging wideA, wideB;
     if (srcType != type) {
       a = Widened(a, span.lanes, wideA);
@@ -174,7 +173,7 @@ void Elementwise::Execute(Machine& machine) const {
     if ((definition.traits & kMultipliesDst) != 0) {
       kernel(span.dst, a, span.dst, b, span.lanes, kNoScalars);
     } else {
-      kernel(span.dst, a, b, span.dst, span.lanes, scalars);
+      kernel(span.dst, a, b, span.dst, span.lanes, ScalarsOf(src0, src1));
     }
     if (flushes) FindKernel(FlushSubnormal, type)(span.dst, span.dst, nullptr, nullptr, span.lanes, kNoScalars);
     if (saturates) FindKernel(Saturate, type)(span.dst, span.dst, nullptr, nullptr, span.lanes, kNoScalars);

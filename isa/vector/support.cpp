@@ -14,6 +14,11 @@ void ReportType(Plan& plan, TypeSet supported, DataType type) {
   plan.Suggest("use one of " + names);
 }
 
+void RefuseFlexibleScalar(Plan& plan) {
+  plan.Unsupported("on architecture {}, the scalar of {} must be a value, and come last", Index(plan.arch),
+                   plan.work.opcode->name);
+}
+
 void RequireDisjoint(Plan& plan) {
   for (const Access& written : plan.accesses) {
     for (const Access& read : plan.accesses) {

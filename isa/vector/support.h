@@ -4,10 +4,13 @@
 #include <cstddef>
 
 #include "isa/machine.h"
+#include "isa/numbers/elementwise.h"
 #include "isa/plan.h"
 #include "isa/vector/operands.h"
 
 namespace ascsim {
+
+inline constexpr uint64_t kMaxUbBytes = 1 << 24;  // Far more than any chip has.
 
 using TypeSet = uint32_t;
 
@@ -45,6 +48,9 @@ struct Support {
 
 [[gnu::cold]] void ReportType(Plan& plan, TypeSet supported, DataType type);
 
+// Only the 950 takes a scalar first, or from a tensor.
+[[gnu::cold]] void RefuseFlexibleScalar(Plan& plan);
+
 // For use after Plan::OnVector, whose opcode names the call.
 inline bool RequireType(Plan& plan, const Support& support, DataType type) {
   if ((support.On(plan.arch) & SetOf(type)) != 0) [[likely]]
@@ -70,6 +76,10 @@ void RequireDisjoint(Plan& plan);
 inline const void* ScalarOf(const VectorOperand& operand, const uint64_t& immediate, Machine& machine) {
   if (operand.kind == VectorOperand::Kind::Element) return machine.At(operand.at);
   return operand.kind == VectorOperand::Kind::Immediate ? &immediate : nullptr;
+}
+
+inline unsigned ScalarsOf(const VectorOperand& src0, const VectorOperand& src1) {
+  return (src0.IsScalar() ? kScalarA : kNoScalars) | (src1.IsScalar() ? kScalarB : kNoScalars);
 }
 
 inline VectorRegisters& RegistersOf(Machine& machine) {

@@ -37,20 +37,13 @@ uint64_t BytesHolding(uint64_t lanes, uint32_t bits) {
 // Covers the set bits with few shapes: evenly spaced runs of one length make one.
 template <class Visit>
 void ForEachPattern(uint64_t units, uint32_t unitBytes, Visit visit) {
-  uint32_t start = 0;
-  Shape shape{0, {0}};
-  ForEachRunOfBits(units, [&](uint32_t first, uint32_t length) {
-    const uint32_t offset = first * unitBytes, bytes = length * unitBytes;
-    if (shape.inner.count == 1) shape.inner.stride = offset - start;
-    if (bytes == shape.bytes && offset == start + shape.inner.count * shape.inner.stride) {
-      ++shape.inner.count;
-      return;
-    }
-    if (!shape.IsEmpty()) visit(start, shape);
-    start = offset;
-    shape = {bytes};
+  Footprint pattern;
+  ForEachRunOfBits(units, [&](uint64_t first, uint64_t length) {
+    if (ExtendPattern(pattern, first * unitBytes, length * unitBytes)) return;
+    if (!pattern.shape.IsEmpty()) visit(pattern.address, pattern.shape);
+    pattern = {first * unitBytes, {length * unitBytes}};
   });
-  visit(start, shape);
+  visit(pattern.address, pattern.shape);
 }
 
 template <class Visit>
@@ -65,7 +58,7 @@ void ForEachShapeOf(const Stream& stream, const LaneMask& mask, uint64_t firstRe
     for (; end < mask.Extent() && mask.Slice(end, stream.blockLanes) == active; end += stream.blockLanes) ++blocks;
     if (active == 0) continue;
     const uint64_t units = stream.bits < 8 ? BytesHolding(active, stream.bits) : active;
-    ForEachPattern(units, static_cast<uint32_t>(stream.Bytes(1)), [&](uint32_t offset, Shape shape) {
+    ForEachPattern(units, static_cast<uint32_t>(stream.Bytes(1)), [&](uint64_t offset, Shape shape) {
       shape.middle = {blocks, stream.blockStep};
       shape.outer = outer;
       visit(stream.BlockOf(firstRepeat, lane) + offset, shape);
@@ -132,6 +125,16 @@ Walk Walk::Grouped(uint32_t group, bool all) const {
   return {lanes, groups};
 }
 
+Walk Walk::WholeBlocks() const {
+  const uint32_t blockLanes = width_ / kBlocksPerRepeat;
+  if (counted_) return {Lanes::Count(static_cast<int64_t>(RoundUp(count_, blockLanes))), Width{width_}};
+  Lanes lanes{{0, 0}, lanes_.repeats};
+  for (uint32_t lane = 0; lane < width_; lane += blockLanes) {
+    if (MaskOf(0).Slice(lane, blockLanes) != 0) lanes.mask[lane / 64] |= LowBits(blockLanes) << lane % 64;
+  }
+  return {lanes, Width{width_}};
+}
+
 template <class Visit>
 void Walk::ForEachShape(const Stream& stream, Visit visit) const {
   const uint64_t alike = counted_ ? count_ / width_ : repeats_;
@@ -163,7 +166,7 @@ void Walk::CheckOverlap(Plan& plan, const char* role, const Stream& src, const W
                         Overlap rule) const {
   const Interval common = HullOf(src).Intersect(dstWalk.HullOf(dst));
   // What reaches that far is reported as out of bounds.
-  if (common.IsEmpty() || common.Size() > kMaxCount) return;
+  if (common.IsEmpty() || common.Size() > kMaxUbBytes) return;
   const bool sameBlocks = src.blockStep == dst.blockStep || MaskOf(0).Extent() <= src.blockLanes;
   const bool sameLanes = sameBlocks && src.at.address == dst.at.address && src.repeatStep == dst.repeatStep;
   if (sameLanes && src.bits == dst.bits && src.IsDenseOver(MaskOf(0).Extent()) &&

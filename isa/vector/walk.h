@@ -24,6 +24,16 @@ struct Stream {
   Address LaneAt(uint64_t repeat, uint32_t lane) const { return BlockOf(repeat, lane) + Bytes(lane % blockLanes); }
 };
 
+// Adds a run to a row of evenly spaced runs of its length. False if it does not fit in.
+inline bool ExtendPattern(Footprint& pattern, Address address, uint64_t bytes) {
+  Repeat& runs = pattern.shape.inner;
+  if (bytes != pattern.shape.bytes) return false;
+  if (runs.count == 1) runs.stride = static_cast<int64_t>(address - pattern.address);
+  if (address != pattern.address + runs.count * runs.stride) return false;
+  ++runs.count;
+  return true;
+}
+
 // Room for one repeat of an operand.
 struct alignas(64) Staging {
   std::byte bytes[kRepeatBytes];
@@ -50,6 +60,8 @@ class Walk {
   }
   // The walk over results when each `group` of lanes gives one. Without `all`, only groups with an active lane do.
   Walk Grouped(uint32_t group, bool all) const;
+  // Takes in every lane of each block that has an active one.
+  Walk WholeBlocks() const;
 
   Stream StreamOf(const VectorOperand& operand, uint32_t bits) const {
     if (!operand.IsVector()) return {};
@@ -71,7 +83,7 @@ class Walk {
   bool Begin(Plan& plan, const Opcode& opcode, const Support& support, DataType type) const {
     plan.OnVector(opcode, type, repeats_);
     if (!RequireType(plan, support, type)) return false;
-    if ((counted_ ? count_ > kMaxCount : width_ > 128) && !CheckExtent(plan)) return false;
+    if ((counted_ ? count_ > kMaxUbBytes : width_ > 128) && !CheckExtent(plan)) return false;
     plan.work.operations = ActiveLanes();
     plan.work.slots = repeats_ * width_;
     return repeats_ != 0;
@@ -100,6 +112,7 @@ class Walk {
     if (!operand.IsVector()) return;
     const Stream src = StreamOf(operand, bits);
     Declare(plan, role, src, AccessMode::Read);
+    if (!dst) return;
     if (IsOneRun(src) && IsOneRun(dst)) {
       const bool inPlace = dst.at.address == src.at.address && dst.bits <= src.bits;
       if (inPlace || !HullOf(dst).Overlaps(HullOf(src))) return;
@@ -145,8 +158,6 @@ class Walk {
   }
 
  private:
-  static constexpr uint64_t kMaxCount = 1 << 24;  // Far more than any UB holds.
-
   struct Width {
     uint32_t lanes;
   };
