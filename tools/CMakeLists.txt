@@ -28,3 +28,5 @@ if(NOT cli_sources)
 endif()
 add_executable(ascsim ${cli_sources})
 target_link_libraries(ascsim PRIVATE ascsim_compiler CLI11::CLI11)
+
+add_subdirectory(bench)
