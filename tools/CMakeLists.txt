@@ -23,9 +23,6 @@ add_dependencies(ascsim_compiler ascsim_plugin)
 add_subdirectory(cmake)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
-if(NOT cli_sources)
-  return()
-endif()
 add_executable(ascsim ${cli_sources})
 target_link_libraries(ascsim PRIVATE ascsim_compiler CLI11::CLI11)
 

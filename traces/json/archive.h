@@ -81,7 +81,9 @@ class JsonLoader {
   template <class T>
   static void Decode(const Json& json, T& value) {
     if constexpr (JsonScalar<T>) {
-      if (std::is_unsigned_v<T> && json.is_number() && json < 0) throw std::runtime_error("it is negative");
+      if (std::is_unsigned_v<T> && json.is_number() && !json.is_number_unsigned()) {
+        throw std::runtime_error("it is not a whole number");
+      }
       json.get_to(value);
     } else if constexpr (std::is_enum_v<T>) {
       value = static_cast<T>(json.get<unsigned>());
