@@ -33,7 +33,7 @@ inline void SetFirstLanes(uint64_t count, uint32_t lanesPerRepeat) {
 
 inline Lanes LanesInRegister(uint32_t repeats) {
   const VectorControl& control = ThisCore().vector;
-  return {{control.mask[0], control.mask[1]}, repeats, control.counterMode, control.counterModeSince};
+  return {{control.mask[0], control.mask[1]}, repeats, control.counterMode, ThisCore().counterModeSetAt};
 }
 
 // The `mask` parameter of a call: a number of leading lanes, or an array with a bit for each.
@@ -82,7 +82,10 @@ namespace AscendC {
 inline constexpr uint64_t MASK_PLACEHOLDER = 0;
 inline constexpr uint64_t MASK_PLACEHOLDER_LIST[2] = {0, 0};
 
-inline void SetMaskCount() { ascsim::rt::EnterCounterMode(); }
+inline void SetMaskCount() {
+  ascsim::ThisCore().vector.counterMode = true;
+  ascsim::ThisCore().counterModeSetAt = ascsim::rt::Here();
+}
 inline void SetMaskNorm() { ascsim::ThisCore().vector.counterMode = false; }
 inline void ResetMask() { ascsim::SetMaskBits(~uint64_t{0}, ~uint64_t{0}); }
 

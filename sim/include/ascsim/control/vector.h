@@ -9,15 +9,8 @@ namespace ascsim {
 struct VectorControl {
   uint64_t mask[2] = {~uint64_t{0}, ~uint64_t{0}};  // Low word first. In counter mode, mask[0] is the element count.
   bool counterMode = false;
-  PlaceId counterModeSince = 0;
   uint64_t ctrl = ctrl::kAtLaunch;
   uint64_t deqScale = 0;
 };
 
-namespace rt {
-
-// Sets counterMode, and remembers the line.
-void EnterCounterMode();
-
-}  // namespace rt
 }  // namespace ascsim
