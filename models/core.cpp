@@ -138,6 +138,12 @@ void Core::Await(Need need) {
 }
 
 void Core::Unblock(PipeSet pipes) {
+  // A transfer retires outside StepPipe, and may have been the last in its queue.
+  for (PipeSet rest = pipes & queued_; rest != 0; rest &= rest - 1) {
+    const int index = std::countr_zero(rest);
+    if (pipes_[index]->queue.IsEmpty()) queued_ &= ~(1U << index);
+  }
+  runnable_ &= queued_;
   MarkRunnable(pipes);
   Advance();
   if (need_.pipes != 0 && IsMet(need_)) needMet_.notify();
