@@ -38,7 +38,7 @@ struct Work {
 };
 
 // Mmad and Fixpipe can hand 512 B blocks of L0C to each other without flags. The values are the API's.
-enum class UnitFlag : uint8_t { Off = 0, Keep = 2, Flip = 3 };
+enum class UnitFlag : uint8_t { Off = 0, Keep = 2, Flip = 3, Reset };  // Reset empties every block.
 
 class Plan : public Diagnosis {
  public:

@@ -209,6 +209,9 @@ void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
   if (plan.unitFlag == UnitFlag::Flip) [[unlikely]] {
     core_.Units().Flip(plan, pipe_, issued, event.end, CauseOf(event));
     core_.MarkRunnable(Bit(Pipe::M) | Bit(Pipe::Fix));
+  } else if (plan.unitFlag == UnitFlag::Reset) [[unlikely]] {
+    core_.Units().Reset();
+    core_.MarkRunnable(Bit(Pipe::M));
   }
   Retire(event);
 }

@@ -39,6 +39,10 @@ void UnitFlags::Flip(const Plan& plan, Pipe pipe, Epoch epoch, Cycle done, const
   });
 }
 
+void UnitFlags::Reset() {
+  for (Block& block : blocks_) block.isFull = false;
+}
+
 std::optional<PlaceId> UnitFlags::LeftFull() const {
   const auto full = std::ranges::find(blocks_, true, &Block::isFull);
   return full == blocks_.end() ? std::nullopt : std::optional(full->last.cause.place);

@@ -22,6 +22,7 @@ class UnitFlags {
   // An Mmad needs its blocks empty, and a Fixpipe needs them full.
   std::optional<Handover> TryTake(const Plan& plan, Pipe pipe);
   void Flip(const Plan& plan, Pipe pipe, Epoch epoch, Cycle done, const Cause& cause);
+  void Reset();
 
   // The Mmad that filled a block which is still full.
   std::optional<PlaceId> LeftFull() const;

@@ -5,6 +5,7 @@
 #include "ascendc/atomic.h"
 #include "ascendc/constants.h"
 #include "ascendc/cross_core.h"
+#include "ascendc/cube/cube.h"
 #include "ascendc/data_copy.h"
 #include "ascendc/pipe.h"
 #include "ascendc/std.h"

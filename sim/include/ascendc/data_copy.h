@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "ascendc/copy_params.h"
+#include "ascendc/cube/table_copy.h"
 #include "ascendc/tensor.h"
 #include "ascsim/copy_request.h"
 
@@ -67,6 +68,7 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, uint32_t co
 
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+  if (ascsim::cube::IsTable(dst)) return ascsim::cube::CopyToTable(dst, src, count);
   ascsim::Copy(dst, src, ascsim::BlocksOf<T>(count));
 }
 
@@ -82,6 +84,7 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataC
 
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params) {
+  if (ascsim::cube::IsTable(dst)) return ascsim::cube::CopyToTable(dst, src, params);
   ascsim::Copy(dst, src, ascsim::BlocksOf<T>(params));
 }
 

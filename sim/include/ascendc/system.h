@@ -55,6 +55,7 @@ inline void InitSocState() {
   ascsim::CoreState& core = ascsim::ThisCore();
   core.vector = {};
   core.transfer = {};
+  core.cube = {};
 }
 
 enum class EngineType : int32_t { AIC = 1, AIV = 2 };

@@ -1,7 +1,24 @@
 #pragma once
 
+#include <cstdint>
+
+#include "isa/cube/fixpipe.h"
+#include "isa/cube/load_3d.h"
+
 namespace ascsim {
 
-struct CubeControl {};
+struct CubeControl {
+  bool hf32 = false;
+  bool hf32TiesToZero = false;
+
+  cube::FeatureMap featureMaps[2];  // Left and right.
+  cube::LoadRepeat loadRepeat;
+  uint64_t padValue = 0;
+  uint32_t boundary = 0;
+
+  cube::FixpipeBatch batch;
+  uint64_t quantParameter = 0;
+  Operand quantParameters = {};
+};
 
 }  // namespace ascsim

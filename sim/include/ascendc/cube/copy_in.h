@@ -1,0 +1,65 @@
+// The forms of DataCopy that prepare the cube's operands.
+#pragma once
+
+#include "ascendc/cube/load_params.h"
+#include "ascendc/cube/table_copy.h"
+#include "isa/cube/nd_to_nz.h"
+
+namespace ascsim::cube {
+
+inline NdToNz NdToNzOf(Operand dst, Operand src, DataType type, const AscendC::Nd2NzParams& params) {
+  return {dst,
+          src,
+          type,
+          params.ndNum,
+          params.nValue,
+          params.dValue,
+          params.srcNdMatrixStride,
+          params.srcDValue,
+          params.dstNzC0Stride,
+          params.dstNzNStride,
+          params.dstNzMatrixStride};
+}
+
+}  // namespace ascsim::cube
+
+namespace AscendC {
+
+template <class T, bool enableSmallC0 = false>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params) {
+  auto copy = ascsim::cube::NdToNzOf(ascsim::OperandOf(dst), ascsim::OperandOf(src), ascsim::cube::kTypeOf<T>, params);
+  copy.smallC0 = enableSmallC0;
+  copy.bypassesL2 = src.BypassesL2();
+  ascsim::Issue(copy);
+}
+
+template <class T>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params) {
+  ascsim::Issue(
+      ascsim::cube::NdToNzOf(ascsim::OperandOf(dst), ascsim::OperandOf(src), ascsim::cube::kTypeOf<T>, params));
+}
+
+// On other chips, eight values in braces must go on meaning Nd2NzParams.
+#if ASCSIM_ARCH == 3510
+template <class T, bool enableSmallC0 = false>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Dn2NzParams& params) {
+  ascsim::IssueOnCube(ascsim::cube::NdToNz{ascsim::OperandOf(dst), ascsim::OperandOf(src), ascsim::cube::kTypeOf<T>,
+                                           params.dnNum, params.nValue, params.dValue, params.srcDnMatrixStride,
+                                           params.srcDValue, params.dstNzC0Stride, params.dstNzNStride,
+                                           params.dstNzMatrixStride, true, enableSmallC0, src.BypassesL2()});
+}
+#endif
+
+// 16-bit biases, which the bias table holds as floats.
+template <class T, class U, std::enable_if_t<!std::is_same_v<T, U>, bool> = true>
+void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params) {
+  ascsim::cube::CopyToTable(dst, src, params);
+}
+
+template <class T, class Params>
+void DataCopyPad(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/, const Params& /*params*/,
+                 const Nd2NzParams& /*layout*/) {
+  ascsim::rt::Unsupported("DataCopyPad from UB to L1 goes through the Matmul server, which is not simulated");
+}
+
+}  // namespace AscendC
