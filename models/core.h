@@ -61,6 +61,10 @@ class Core final : public sc_core::sc_module {
       PassCheckpoint(place);
   }
   void SyncWithOtherCores();
+  // Lets the pipe apply the effects of all that it has been given. That takes no time and orders nothing.
+  void LetPipeCatchUp(Pipe pipe) {
+    if ((queued_ & Bit(pipe)) != 0) Await({Bit(pipe)});
+  }
 
   Plan& NewPlan() {
     plan_->Reset();

@@ -13,3 +13,7 @@
 #include "ascendc/system.h"
 #include "ascendc/tensor.h"
 #include "ascendc/vector/vector.h"
+
+#if ASCSIM_ARCH == 3510
+#include "ascendc/reg/reg.h"
+#endif

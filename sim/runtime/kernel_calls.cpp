@@ -6,6 +6,7 @@
 
 #include "sim/runtime/current_place.h"
 #include "sim/runtime/kernel_runner.h"
+#include "sim/runtime/recorder.h"
 
 namespace ascsim {
 namespace {
@@ -27,6 +28,9 @@ bool Route(KernelRunner& runner, Plan& plan, PlaceId place) {
   plan.work.pipe = path->pipe;
   return path->core == runner.RunningCore().Kind();
 }
+
+// Inside a vector function, UB is accessed by the V pipe.
+Recorder* RecorderFor(Address address) { return SpaceOf(address) == Space::Ub ? ThisCore().recorder : nullptr; }
 
 void AnnounceRegion(bool entering, PlaceId region, const char* name) {
   KernelRunner& runner = KernelRunner::Current();
@@ -65,6 +69,8 @@ void IssueOnVector(const Family& family, const void* instruction) { Issue(family
 void IssueOnCube(const Family& family, const void* instruction) { Issue(family, instruction); }
 
 void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode) {
+  if (Recorder* recorder = RecorderFor(operand.address)) [[unlikely]]
+    return recorder->AccessScalar(operand.address, bytes, mode == ScalarMode::Store);
   KernelRunner& runner = KernelRunner::Current();
   const PlaceId place = runner.Arrive();
   return runner.checker.AccessScalar(runner.RunningCore(), operand, bytes, mode, place);
@@ -91,6 +97,7 @@ const void* ReadVectorRegisters() {
 }
 
 const void* Peek(Address address, uint64_t bytes) {
+  if (Recorder* recorder = RecorderFor(address)) return recorder->Peek(address, bytes);
   KernelRunner& runner = KernelRunner::Current();
   return runner.checker.Peek(runner.RunningCore(), {address, address + bytes});
 }

@@ -13,6 +13,8 @@
 
 namespace ascsim {
 
+class Recorder;
+
 struct CoreState {
   uint32_t block = 0;  // In a mixed kernel, the same for a cube core and its vector cores.
   uint32_t blocks = 1;
@@ -28,6 +30,7 @@ struct CoreState {
   TransferControl transfer;
   CubeControl cube;
   ResourceControl resources;
+  Recorder* recorder = nullptr;  // Inside a vector function.
 };
 
 inline CoreState& ThisCore() { return *ascsimLive.core; }

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "isa/reg/bits.h"
+#include "isa/reg/recording.h"
+
+namespace ascsim::reg {
+
+// An operation that is ready to run. Its registers are positions in the program's register file.
+struct Step {
+  Form form;
+  ElementKernel kernel = nullptr;
+  uint32_t result = 0;
+  uint32_t a = 0;
+  uint32_t b = 0;
+  uint32_t old = 0;
+  uint32_t mask = 0;
+  uint32_t position = 0;  // In the recording.
+  uint32_t offset = 0;
+  bool masked = false;          // The mask may make a difference to what is used.
+  bool fixedFootprint = false;  // The plan declares its bytes of UB.
+  bool flushes = false;         // Subnormals count as zero.
+  bool keepsNan = false;        // Even when it saturates.
+};
+
+}  // namespace ascsim::reg

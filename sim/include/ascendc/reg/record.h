@@ -1,0 +1,125 @@
+// How API calls become recorded operations.
+#pragma once
+
+#include <type_traits>
+
+#include "ascendc/reg/registers.h"
+#include "ascsim/runtime.h"
+#include "isa/numbers/elementwise.h"
+
+namespace ascsim::rt {
+
+// They nest, and the outermost End issues what was recorded.
+void BeginVectorFunction();
+void EndVectorFunction();
+
+reg::Value RecordOperation(reg::Form form, reg::Sources sources, uint64_t scalar);
+reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address);
+
+// For debug output: the 256 bytes that a register holds at this point of the vector function.
+const void* PeekRegister(reg::Value value);
+
+}  // namespace ascsim::rt
+
+namespace ascsim::reg {
+
+using AscendC::Reg::DefaultType;
+using AscendC::Reg::MaskMergeMode;
+using AscendC::Reg::MaskReg;
+
+#ifdef ASCSIM_HAS_VECTOR
+inline Value Record(Form form, Sources sources, uint64_t scalar = 0) {
+  return rt::RecordOperation(form, sources, scalar);
+}
+inline Value Access(Form form, Sources sources, const volatile void* address, uint32_t offset = 0) {
+  return rt::RecordAccess(form, sources, reinterpret_cast<Address>(address) + offset);
+}
+#else
+inline Value Record(Form, Sources, uint64_t = 0) { return Value::Undefined; }
+inline Value Access(Form, Sources, const volatile void*, uint32_t = 0) { return Value::Undefined; }
+#endif
+
+template <class Register, class = void>
+inline constexpr bool kIsRegister = false;
+template <class Register>
+inline constexpr bool kIsRegister<Register, std::void_t<typename std::decay_t<Register>::ActualT>> = true;
+
+// The element type of a register, which an explicit template argument must agree with.
+template <class Stated, class Register>
+constexpr DataType TypeOf() {
+  static_assert(std::is_same_v<Stated, DefaultType> || std::is_same_v<Stated, typename Register::ActualT>,
+                "the type argument differs from the element type of the register");
+  return kDataTypeOf<typename Register::ActualT>;
+}
+
+template <class Register, class Scalar>
+uint64_t ScalarFor(Scalar scalar) {
+  return ToWord(static_cast<typename Register::ActualT>(scalar));
+}
+
+constexpr uint8_t FlagsOf(MaskMergeMode mode) { return mode == MaskMergeMode::MERGING ? kMerging : kNoFlags; }
+
+template <class Enum>
+constexpr uint8_t Byte(Enum value) {
+  return static_cast<uint8_t>(value);
+}
+
+// Rearrangements that are part of another instruction.
+inline Value Arrange(Shuffle shuffle, uint32_t width, uint32_t factor, uint32_t part, Value a, Value b = kZeros) {
+  return Record(ShuffleForm(shuffle, width, factor, part).With(kImplied), {a, b});
+}
+inline Value ArrangeMask(Shuffle shuffle, uint32_t width, uint32_t factor, uint32_t part, Value a, Value b = kZeros) {
+  return Record(ShuffleForm(shuffle, width, factor, part, Code::MaskShuffle).With(kImplied), {a, b});
+}
+inline Value Reinterpret(Value value) { return Record(Form{Code::Reinterpret}.With(kImplied), {value}); }
+
+// A two-register value is computed as two vectors of whole elements, its halves. One register has only half 0.
+template <class Register>
+inline constexpr uint32_t kLaneWidth = sizeof(typename Register::ActualT) / Register::REG_NUM;
+
+template <class Register>
+constexpr uint8_t FlagsOfHalf(uint32_t half) {
+  return Register::REG_NUM == 1 ? kNoFlags : half == 0 ? kPair : kImplied;
+}
+
+template <class Register>
+Value HalfOf(const Register& source, [[maybe_unused]] uint32_t half) {
+  if constexpr (Register::REG_NUM == 1) {
+    return source.reg[0].value;
+  } else {
+    return Arrange(Shuffle::Zip, kLaneWidth<Register>, 2, half, source.reg[0].value, source.reg[1].value);
+  }
+}
+
+template <class Register>
+Value MaskOfHalf(Value mask, uint32_t half) {
+  return Register::REG_NUM == 1 ? mask : ArrangeMask(Shuffle::Stretch, kLaneWidth<Register>, 2, half, mask);
+}
+
+template <class Register, class MakeHalf>
+void Assign(Register& dst, MakeHalf makeHalf) {
+  if constexpr (Register::REG_NUM == 1) {
+    dst.reg[0].value = makeHalf(0);
+  } else {
+    const Value low = makeHalf(0);
+    const Value high = makeHalf(1);
+    for (uint32_t i = 0; i < 2; ++i) dst.reg[i].value = Arrange(Shuffle::Pick, kLaneWidth<Register>, 2, i, low, high);
+  }
+}
+
+// Stands for a source that an operation does not have.
+struct NoRegister {
+  static constexpr int REG_NUM = 1;
+  AscendC::Reg::VectorRegister reg[1];
+};
+
+// An operation in which each lane depends only on the same lane of its sources.
+template <class Dst, class A, class B>
+void Lanewise(Form form, Dst& dst, const A& a, const B& b, Value mask, uint64_t scalar = 0) {
+  Assign(dst, [&](uint32_t half) {
+    return Record(form.With(FlagsOfHalf<Dst>(half)),
+                  {HalfOf(a, half), HalfOf(b, half), HalfOf(dst, half), MaskOfHalf<Dst>(mask, half)}, scalar);
+  });
+}
+
+}  // namespace ascsim::reg
