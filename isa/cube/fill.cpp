@@ -9,7 +9,7 @@
 namespace ascsim::cube {
 namespace {
 
-const Opcode kFill("Fill", "transfer");
+const Opcode kFill("Fill", "dma");
 
 Shape ShapeOf(const Fill& fill, Arch arch) {
   // The 310P fills one fractal a repeat, with no gaps.

@@ -14,8 +14,8 @@ namespace {
 using enum DataType;
 using Layout = Fixpipe::Layout;
 
-const Opcode kFixpipe("Fixpipe", "transfer");
-const Opcode kResetUnitFlags("SetFixPipeConfig", "transfer");
+const Opcode kFixpipe("Fixpipe", "dma");
+const Opcode kResetUnitFlags("SetFixPipeConfig", "dma");
 
 constexpr int64_t kSumBytes = 4;
 constexpr int64_t kSumRowBytes = kResultColumns * kSumBytes;

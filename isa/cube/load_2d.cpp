@@ -7,10 +7,10 @@
 namespace ascsim::cube {
 namespace {
 
-const Opcode kLoadData("LoadData", "transfer");
-const Opcode kLoadTransposed("LoadDataWithTranspose", "transfer");
-const Opcode kLoadScales("LoadData (MX scales)", "transfer");
-const Opcode kLoadSparse("LoadDataWithSparse", "transfer");
+const Opcode kLoadData("LoadData", "dma");
+const Opcode kLoadTransposed("LoadDataWithTranspose", "dma");
+const Opcode kLoadScales("LoadData (MX scales)", "dma");
+const Opcode kLoadSparse("LoadDataWithSparse", "dma");
 
 constexpr int64_t kMaxSteps = 255;
 

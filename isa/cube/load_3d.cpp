@@ -10,7 +10,7 @@
 namespace ascsim::cube {
 namespace {
 
-const Opcode kLoad3d("LoadData (3D)", "transfer");
+const Opcode kLoad3d("LoadData (3D)", "dma");
 
 // The cut is gathered as whole squares, and then moved like any matrix of fractals.
 struct Load {

@@ -9,7 +9,7 @@
 namespace ascsim::cube {
 namespace {
 
-const Opcode kLoadTable("DataCopy", "transfer");
+const Opcode kLoadTable("DataCopy", "dma");
 
 constexpr uint32_t kTableAlignment = 64;
 

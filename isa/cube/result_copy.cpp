@@ -14,8 +14,8 @@ using enum DataType;
 using enum DeqScale;
 using Form = ResultCopy::Form;
 
-const Opcode kResultCopy("DataCopy", "transfer");
-const Opcode kBroadcast("BroadCastVecToMM", "transfer");
+const Opcode kResultCopy("DataCopy", "dma");
+const Opcode kBroadcast("BroadCastVecToMM", "dma");
 
 // One side of the copy: rows of 16 elements, in fractals, in blocks.
 Footprint SideOf(const ResultCopy& copy, Operand operand, DataType type, uint32_t gap) {
