@@ -79,9 +79,10 @@ void CheckAlignment(const BlockCopy& copy, Plan& plan, const char* role, Operand
     return;
   }
   plan.RequireAligned(role, operand, kBlockBytes);
-  for (const CopyLoop& loop : copy.loops) {
+  const CopyLoop blocks = copy.form == CopyForm::Compact ? CopyLoop{} : copy.blocks;
+  for (const CopyLoop& loop : {blocks, copy.loops[0], copy.loops[1]}) {
     if (loop.count > 1 && loop.*pitch % kBlockBytes != 0) {
-      plan.Report(FindingKind::Misaligned, "the loop stride of {} is {} B, which is not a multiple of 32 B", role,
+      plan.Report(FindingKind::Misaligned, "a stride of {} is {} B, which is not a multiple of 32 B", role,
                   loop.*pitch);
     }
   }

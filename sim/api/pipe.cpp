@@ -15,6 +15,7 @@ namespace {
 using Protocol = QueueKind::Protocol;
 
 constexpr int kFlagIds = 8;
+constexpr int kIdKeptForApi = 6;  // Kernels without a TPipe must leave it alone.
 constexpr int kKernelMutexes = 28;
 // On a cube core a TPipe keeps these flags set for the library's matrix loads.
 constexpr PipePair kPrimedPipes = {Pipe::M, Pipe::Mte1};
@@ -110,9 +111,7 @@ void ResetPipe(PipeState& pipe) {
   Retire(pipe.slots);
   RewindArenas(pipe);
   if (pipe.core != CoreKind::Vector || Chip().arch != Arch::V3510) return;
-  const int8_t id = LowestFreeFlag(pipe, {Pipe::V, Pipe::Mte3});
-  SetFlag(Pipe::V, Pipe::Mte3, id);
-  WaitFlag(Pipe::V, Pipe::Mte3, id);
+  OrderPipes({Pipe::V, Pipe::Mte3});
   Barrier(Pipe::Mte2);
   Barrier(Pipe::Mte3);
 }
@@ -139,6 +138,13 @@ void FreeFlag(PipeState& pipe, PipePair pipes, int32_t id) {
     return Report(FindingKind::BadParameter, nullptr, "the event id is %d, outside [0, %d]", id, kFlagIds - 1);
   }
   FlagsInUse(pipe, pipes) &= ~(1 << id);
+}
+
+void OrderPipes(PipePair pipes) {
+  PipeState* pipe = ThisCore().resources.pipe;
+  const int id = pipe ? LowestFreeFlag(*pipe, pipes) : kIdKeptForApi;
+  SetFlag(pipes.from, pipes.to, id);
+  WaitFlag(pipes.from, pipes.to, id);
 }
 
 uint8_t AllocateMutex() {

@@ -98,6 +98,7 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
   for (Listener* listener : environment.listeners) listener->OnLaunchBegin(info);
 
   RunGuarded();
+  ascsimLive.core = nullptr;
 
   for (const Finding& finding : checker.EndLaunch()) {
     for (Listener* listener : environment.listeners) listener->OnFinding(finding);

@@ -10,3 +10,5 @@ foreach(name acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c
         mmpa msprofiler nnopbase platform profapi register runtime tiling_api unified_dlog)
   file(CREATE_LINK ../../../lib/libascsim.so ${ASCSIM_SHARE}/lib64/lib${name}.so SYMBOLIC)
 endforeach()
+
+include(header_aliases.cmake)

@@ -61,7 +61,8 @@ Words LanguageCommand(const Options& options, Pass pass) {
 
 Words AscendFlags(const Options& options, Pass pass) {
   const Installation& installation = ThisInstallation();
-  Words flags = {"-isystem", installation.Include(), "-isystem", installation.share};
+  Words flags = {"-isystem", installation.Include(),        "-isystem", installation.share,
+                 "-isystem", installation.share / "aliases"};
   if (pass == Pass::Plain) return flags;
   Append(flags, {"-include", installation.Include() / "ascsim/prelude.h"});
   flags.push_back("-DASCSIM_ARCH=" + std::to_string(Index(options.arch)));

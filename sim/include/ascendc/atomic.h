@@ -9,6 +9,11 @@
 
 namespace ascsim {
 
+inline void EnableAtomics(AtomicMode mode) {
+  ThisCore().transfer.atomic = mode;
+  ThisCore().atomicModeSetAt = rt::Here();
+}
+
 // Returns the value that was there.
 template <class T, class Update>
 T UpdateAtomically(T* address, Update update) {
@@ -25,17 +30,17 @@ namespace AscendC {
 
 template <class T>
 void SetAtomicAdd() {
-  ascsim::ThisCore().transfer.atomic = {ascsim::AtomicOp::Add, ascsim::kDataTypeOf<T>};
+  ascsim::EnableAtomics({ascsim::AtomicOp::Add, ascsim::kDataTypeOf<T>});
 }
 
 template <class T>
 void SetAtomicMax() {
-  ascsim::ThisCore().transfer.atomic = {ascsim::AtomicOp::Max, ascsim::kDataTypeOf<T>};
+  ascsim::EnableAtomics({ascsim::AtomicOp::Max, ascsim::kDataTypeOf<T>});
 }
 
 template <class T>
 void SetAtomicMin() {
-  ascsim::ThisCore().transfer.atomic = {ascsim::AtomicOp::Min, ascsim::kDataTypeOf<T>};
+  ascsim::EnableAtomics({ascsim::AtomicOp::Min, ascsim::kDataTypeOf<T>});
 }
 
 template <class T>

@@ -25,6 +25,13 @@ template <class T>
 inline constexpr bool kIsHalfByte =
     std::is_same_v<T, int4b_t> || std::is_same_v<T, fp4x2_e2m1_t> || std::is_same_v<T, fp4x2_e1m2_t>;
 
+// half, bfloat16_t and the smaller floats.
+template <class T, class = void>
+inline constexpr bool kIsFloatClass = false;
+template <class T>
+inline constexpr bool kIsFloatClass<T, std::void_t<decltype(T::kDataType)>> =
+    T::kDataType >= DataType::F4E2M1 && T::kDataType <= DataType::Bf16;
+
 template <class T>
 constexpr uint64_t BytesOfElements(uint64_t count) {
   using Element = typename ElementOf<T>::Type;

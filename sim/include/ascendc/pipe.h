@@ -184,14 +184,9 @@ class TPipe : public ascsim::PipeState {
   // The copy follows V's earlier work, and precedes its later work and the other spill copies.
   void Spill(ascsim::Operand dst, ascsim::Operand src, const ascsim::CopyRequest& blocks, HardEvent before) {
     const ascsim::PipePair pipes = ascsim::PipesOf(before);
-    Order(pipes);
+    ascsim::rt::OrderPipes(pipes);
     ascsim::rt::CopyBlocks(dst, src, blocks);
-    Order(pipes.Reversed());
-  }
-  void Order(ascsim::PipePair pipes) {
-    const int8_t id = ascsim::rt::LowestFreeFlag(*this, pipes);
-    ascsim::rt::SetFlag(pipes.from, pipes.to, id);
-    ascsim::rt::WaitFlag(pipes.from, pipes.to, id);
+    ascsim::rt::OrderPipes(pipes.Reversed());
   }
 
   ascsim::Operand spill_;
@@ -207,7 +202,7 @@ using ::GetTPipePtr;
 
 template <class T, TPosition kPosition>
 bool PopStackBuffer(LocalTensor<T>& tensor) {
-  tensor.SetAddr(GetTPipePtr()->Remainder(kPosition));
+  tensor.SetAddr(static_cast<TPipe&>(ascsim::rt::CurrentPipe()).Remainder(kPosition));
   return true;
 }
 

@@ -35,6 +35,19 @@ inline int64_t get_block_num() { return ascsim::ThisCore().blocks; }
 inline int64_t get_subblockid() { return ascsim::ThisCore().subBlock; }
 inline int64_t get_subblockdim() { return ascsim::ThisCore().subBlocks; }
 
+namespace ascsim {
+
+// A variable that the vendor's compiler builds in. It is no macro, because kernels give locals the same names.
+template <int64_t (*kRead)()>
+struct BuiltInVariable {
+  operator int64_t() const { return kRead(); }
+};
+
+}  // namespace ascsim
+
+inline constexpr ascsim::BuiltInVariable<get_block_idx> block_idx;
+inline constexpr ascsim::BuiltInVariable<get_block_num> block_num;
+
 namespace AscendC {
 
 inline int64_t GetBlockNum() { return get_block_num(); }
@@ -53,7 +66,10 @@ inline int64_t GetSystemCycle() { return ascsim::rt::SystemCounter(); }
 // Resets the control registers that an earlier kernel may have left set.
 inline void InitSocState() {
   ascsim::CoreState& core = ascsim::ThisCore();
+  constexpr uint64_t kKeptBit = uint64_t{1} << 48;
+  const uint64_t kept = core.vector.ctrl & kKeptBit;
   core.vector = {};
+  core.vector.ctrl = (core.vector.ctrl & ~kKeptBit) | kept;
   core.transfer = {};
   core.cube = {};
 }

@@ -96,6 +96,8 @@ PipeState& CurrentPipe();
 int8_t LowestFreeFlag(PipeState& pipe, PipePair pipes);
 int8_t AllocateFlag(PipeState& pipe, PipePair pipes);
 void FreeFlag(PipeState& pipe, PipePair pipes, int32_t id);
+// A set and its wait, on an id that no queue holds.
+void OrderPipes(PipePair pipes);
 // From the pool that queues on the 950's vector core share with the kernel.
 uint8_t AllocateMutex();
 void FreeMutex(uint32_t id);

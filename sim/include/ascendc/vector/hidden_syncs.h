@@ -6,15 +6,9 @@
 
 namespace ascsim {
 
-// Kernels without a TPipe must leave the last two ids alone.
-inline constexpr uint32_t kIdKeptForApi = 6;
-
 inline void HiddenFlag([[maybe_unused]] Pipe from, [[maybe_unused]] Pipe to) {
 #ifdef ASCSIM_HAS_VECTOR
-  PipeState* pipe = ThisCore().resources.pipe;
-  const uint32_t id = pipe != nullptr ? rt::LowestFreeFlag(*pipe, {from, to}) : kIdKeptForApi;
-  rt::SetFlag(from, to, id);
-  rt::WaitFlag(from, to, id);
+  rt::OrderPipes({from, to});
 #endif
 }
 

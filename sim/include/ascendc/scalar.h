@@ -1,0 +1,44 @@
+// Integer helpers of the scalar unit.
+#pragma once
+
+#include <cstdint>
+
+namespace AscendC {
+
+template <int kBit>
+int64_t GetBitCount(uint64_t value) {
+  static_assert(kBit == 0 || kBit == 1, "a bit is 0 or 1");
+  return __builtin_popcountll(kBit ? value : ~value);
+}
+
+// The position of the lowest such bit, or -1.
+template <int kBit>
+int64_t GetSFFValue(uint64_t value) {
+  static_assert(kBit == 0 || kBit == 1, "a bit is 0 or 1");
+  return __builtin_ffsll(static_cast<int64_t>(kBit ? value : ~value)) - 1;
+}
+
+inline int64_t CountLeadingZero(uint64_t value) { return value == 0 ? 64 : __builtin_clzll(value); }
+inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
+  return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
+}
+
+// Earlier names of the same calls.
+template <int kBit>
+int64_t ScalarGetCountOfValue(uint64_t value) {
+  return GetBitCount<kBit>(value);
+}
+template <int kBit>
+int64_t ScalarGetSFFValue(uint64_t value) {
+  return GetSFFValue<kBit>(value);
+}
+inline int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
+
+constexpr int32_t CeilDivision(int32_t value, int32_t divisor) {
+  return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+}
+constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) { return (value + divisor - 1) / divisor; }
+constexpr uint32_t Ceil(uint32_t value, uint32_t divisor) { return DivCeil(value, divisor); }
+constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
+
+}  // namespace AscendC

@@ -1,0 +1,31 @@
+# The vendor splits its API over many headers. Each of those names leads to the header of ours that has its content.
+
+function(alias_headers target)
+  foreach(name ${ARGN})
+    file(CONFIGURE OUTPUT ${ASCSIM_SHARE}/aliases/${name}.h CONTENT "#include <${target}>\n")
+  endforeach()
+endfunction()
+
+set(operator_families atomic block_sync cache common data_copy determine_compute_sync dump_tensor fixpipe limits
+  list_tensor mm mm_bitmode proposal scalar set_atomic swap_mem sys_var utils vec_binary vec_binary_scalar vec_brcb
+  vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast vec_reduce vec_scatter
+  vec_ternary_scalar vec_transpose vec_unary vec_vconv)
+list(TRANSFORM operator_families REPLACE ".+" "kernel_operator_\\0_intf")
+set(struct_families binary brcb data_copy fixpipe gather mm proposal transpose unary vdeq)
+list(TRANSFORM struct_families PREPEND kernel_struct_)
+
+foreach(name ${operator_families} ${struct_families} kernel_base_types kernel_basic_intf kernel_common kernel_cube_intf
+        kernel_operator_intf kernel_prof_trace_intf kernel_tensor kernel_tpipe kernel_type kernel_vec_intf
+        reg_compute/kernel_reg_compute_intf)
+  alias_headers(kernel_operator.h ${name} basic_api/${name})
+endforeach()
+alias_headers(kernel_operator.h kernel_event kernel_log kernel_macros kernel_utils
+  utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
+
+foreach(name algorithm cmath tuple type_traits utility)
+  alias_headers(ascendc/std.h std/${name} utils/std/${name})
+endforeach()
+
+alias_headers(acl/acl.h acl/acl_base acl/acl_rt)
+alias_headers(tiling/platform/platform_ascendc.h platform/platform_ascendc utils/tiling/platform/platform_ascendc)
+alias_headers(ascsim/host_numbers.h opdev/bfloat16 opdev/fp16_t)
