@@ -23,7 +23,8 @@ void Dependencies::AddMakeRule(const fs::path& file) {
     } else if (letter != ' ' && letter != '\n') {
       word += letter;
     } else {
-      if (!word.empty()) read.insert(fs::absolute(word));
+      // The precompiled headers are made from /dev/null, and every source that uses them lists it.
+      if (!word.empty() && word != "/dev/null") read.insert(fs::absolute(word));
       if (letter == '\n') return;
       word.clear();
     }

@@ -26,7 +26,6 @@ Dependencies Precompile(Words command, const fs::path& output) {
   if (!Process(command, output.string() + ".log").Succeeds()) throw CompileError("cannot precompile");
   Dependencies dependencies{{command.front()}};
   dependencies.AddMakeRule(rule);
-  dependencies.read.erase("/dev/null");
   return dependencies;
 }
 
