@@ -25,14 +25,19 @@ bool RequireFixedScalar(Plan& plan, const VectorOperand& src0, const VectorOpera
   return false;
 }
 
+bool IsCountForm(const VectorCompare& call) {
+  return call.lanes.counted && call.src0.kind == VectorOperand::Kind::Dense;
+}
+
 // Before the 950, a comparison into UB takes whole repeats, whatever the mask.
 Walk WalkOf(const VectorCompare& call, Arch arch) {
   const uint32_t bits = BitsOf(call.type);
   if (call.toRegister || arch == Arch::V3510) return {call.lanes, bits};
-  const bool fromCount = call.src0.kind == VectorOperand::Kind::Dense;
+
   const uint64_t width = kRepeatBytes * 8 / bits;
-  return {Lanes::Count(static_cast<int64_t>(width * (fromCount ? call.lanes.mask[0] / width : call.lanes.repeats))),
-          bits};
+  return {
+      Lanes::Count(static_cast<int64_t>(width * (IsCountForm(call) ? call.lanes.mask[0] / width : call.lanes.repeats))),
+      bits};
 }
 
 uint64_t ResultBytes(const VectorCompare& call, const Walk& walk) {
@@ -66,7 +71,7 @@ void VectorCompare::Describe(Plan& plan) const {
   const TypeSet on2201 = comparison == Comparison::Equal ? kFloats | kI32 : kFloats;
   const bool works = walk.Begin(plan, kCompare, {kFloats, on2201, kIntegers | kWords | SetOf(DataType::F64)}, type);
   if (plan.HasError() || !RequireFixedScalar(plan, src0, src1)) return;
-  if (src0.kind == VectorOperand::Kind::Dense && walk.ActiveLanes() != lanes.mask[0]) {
+  if (IsCountForm(*this) && walk.ActiveLanes() != lanes.mask[0]) {
     plan.Report(FindingKind::TruncatedCopy,
                 "Compare takes whole repeats of {} elements, so it leaves out the last {} of {}", walk.LanesPerRepeat(),
                 lanes.mask[0] - walk.ActiveLanes(), lanes.mask[0]);

@@ -61,9 +61,18 @@ class Bench : public Machine {
   // Fails if the result depends on a byte that is not declared as read, or changes one not declared as written.
   template <class Instruction>
   void Run(const Instruction& instruction) {
+    INFO(Complaint(instruction));
     REQUIRE(Complaint(instruction).empty());
-    const Plan plan = Describe(instruction);
+    Plan plan = Describe(instruction);
     const std::vector<std::byte> before = memory_;
+    if (plan.touchesMore) {
+      touched_.clear();
+      instruction.Execute(*this);
+      plan.accesses.insert(plan.accesses.end(), touched_.begin(), touched_.end());
+    }
+    // The registers are state that no footprint names.
+    const Access registers{{LocalAddress(Space::Registers, 0), {kSpaceBytes}}, 0, "", AccessMode::Update};
+    plan.accesses.push_back(registers);
     std::memcpy(memory_.data(), Noise(2).data(), memory_.size());
     CopyRuns(plan, &Access::Reads, memory_.data(), before.data());
     instruction.Execute(*this);
@@ -98,10 +107,15 @@ class Bench : public Machine {
     }
   }
 
-  bool Touch(const Access& /*access*/) override { return false; }
+  bool Touch(const Access& access) override {
+    const bool inside = OffsetOf(access.footprint.Hull().end) <= kSpaceBytes;
+    if (inside) touched_.push_back(access);
+    return inside;
+  }
   const Cost& CostOf(const Opcode& /*opcode*/, DataType /*type*/) override { return cost_; }
 
   std::vector<std::byte> memory_;
+  std::vector<Access> touched_;
   std::mt19937 random_{2024};
   Cost cost_;
 };

@@ -7,6 +7,7 @@
 #include "ascendc/vector/control_register.h"
 #include "ascendc/vector/fill.h"
 #include "ascendc/vector/gather.h"
+#include "ascendc/vector/operators.h"
 #include "ascendc/vector/rearrange.h"
 #include "ascendc/vector/reduce.h"
 #include "ascendc/vector/scalar_numbers.h"
