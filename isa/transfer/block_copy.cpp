@@ -98,10 +98,9 @@ void Pad(const BlockCopy& copy, std::byte* start, uint64_t bytes) {
   const CopyPadding& padding = copy.padding;
   const uint64_t elementBytes = BytesOf(copy.type);
   const uint64_t end = padding.leftBytes + bytes;
-  const bool hasValue = padding.leftBytes + padding.rightBytes != 0 || copy.form == CopyForm::Compact;
   Fill(start, padding.leftBytes, &padding.value, elementBytes);
   Fill(start + end, RoundUp(end + padding.rightBytes, kBlockBytes) - end,
-       hasValue ? static_cast<const void*>(&padding.value) : start, elementBytes);
+       padding.repeatsFirstElement ? static_cast<const void*>(start) : &padding.value, elementBytes);
 }
 
 void CopyBlocks(const BlockCopy& copy, Machine& machine, Address dst, Address src) {

@@ -15,12 +15,12 @@ struct CopyLoop {
   int64_t srcPitch = 0;
 };
 
-// What a padded copy into local memory puts around each block. It fills on to the next 32 B boundary, with `value`
-// if there is any padding and with the block's first element if there is none.
+// What a padded copy into local memory puts around each block. It fills on to the next 32 B boundary.
 struct CopyPadding {
   uint32_t leftBytes = 0;
   uint32_t rightBytes = 0;
   uint64_t value = 0;
+  bool repeatsFirstElement = false;  // In place of `value`.
 };
 
 enum class CopyForm : uint8_t {

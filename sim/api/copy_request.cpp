@@ -32,6 +32,7 @@ void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypas
                  .atomic = control.atomic,
                  .bypassesL2 = bypassesL2};
   copy.padding.value = control.padValue;
+  copy.padding.repeatsFirstElement = request.repeatsFirstElement;
   if (request.form == CopyForm::Padded) {
     copy.padding.leftBytes = request.leftElements * BytesOf(request.type);
     copy.padding.rightBytes = request.rightElements * BytesOf(request.type);

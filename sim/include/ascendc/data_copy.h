@@ -49,6 +49,9 @@ CopyRequest WithPadding(CopyRequest request, const AscendC::DataCopyPadExtParams
   if (padding.isPad) ThisCore().transfer.padValue = ToWord(padding.paddingValue);
   request.leftElements = padding.leftPadding;
   request.rightElements = padding.rightPadding;
+  // With no padding asked for, only the 950 uses the value to fill up the last 32 B.
+  request.repeatsFirstElement =
+      padding.leftPadding + padding.rightPadding == 0 && !(ASCSIM_ARCH == 3510 && padding.isPad);
   return request;
 }
 

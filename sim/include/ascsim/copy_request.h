@@ -17,6 +17,7 @@ struct CopyRequest {
   int64_t dstGap = 0;
   uint8_t leftElements = 0;
   uint8_t rightElements = 0;
+  bool repeatsFirstElement = false;
 };
 
 namespace rt {
