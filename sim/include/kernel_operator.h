@@ -19,7 +19,6 @@
 #include "ascendc/sync.h"
 #include "ascendc/system.h"
 #include "ascendc/tensor.h"
-#include "ascendc/tensor_operators.h"
 #include "ascendc/type_codes.h"
 #include "ascendc/vector/vector.h"
 #include "ascendc/workspace.h"
