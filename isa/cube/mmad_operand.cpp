@@ -91,23 +91,17 @@ void MmadOperand::Widen(const Machine& machine, float* panels, size_t stride) co
     for (size_t k = depth_ - 1; k > 0; --k) panels[k * kFractalRows] = std::exchange(panels[k], 0.0F);
     return;
   }
-  const int64_t columns = FractalColumns(type_);
-  const int64_t elements = columns * kFractalRows;
+  // Elements are transposed while they are narrow.
+  thread_local Scratch<std::byte> scratch;
+  std::byte* narrow = scratch.Reserve(size_t{steps_} * kFractalBytes);
+  const uint32_t bits = BitsOf(type_);
   for (int64_t panel = 0; panel < panels_; ++panel) {
     for (int64_t step = 0; step < steps_; ++step) {
-      const std::byte* fractal = machine.At(operand_ + (panel * panelStride_ + step * stepStride_) * kFractalBytes);
-      float* widened = panels + panel * stride + step * elements;
-      // Elements are transposed while they are narrow, except those that share a byte.
-      alignas(64) std::byte between[2 * kFractalBytes * sizeof(float)];
-      if (const uint32_t bits = BitsOf(type_); bits >= 8) {
-        Transpose(bits, between, kFractalRows * bits / 8, fractal, kBlockBytes, kFractalRows, columns);
-        Convert({DataType::F32, type_}, widened, between, elements);
-      } else {
-        Convert({DataType::F32, type_}, between, fractal, elements);
-        Transpose(32, reinterpret_cast<std::byte*>(widened), kFractalRows * sizeof(float), between,
-                  columns * int64_t{sizeof(float)}, kFractalRows, columns);
-      }
+      Transpose(bits, narrow + step * kFractalBytes, kFractalRows * bits / 8,
+                machine.At(operand_ + (panel * panelStride_ + step * stepStride_) * kFractalBytes), kBlockBytes,
+                kFractalRows, FractalColumns(type_));
     }
+    Convert({DataType::F32, type_}, panels + panel * stride, narrow, size_t{depth_} * kFractalRows);
   }
 }
 

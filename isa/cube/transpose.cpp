@@ -11,8 +11,8 @@ namespace {
 template <class T, size_t... kLane>
 void TransposeSquare(std::byte* dst, int64_t dstStride, const std::byte* src, int64_t srcStride,
                      std::index_sequence<kLane...> /*lanes*/) {
-  using Row [[gnu::vector_size(16)]] = T;
   constexpr int64_t kSide = sizeof...(kLane);
+  using Row [[gnu::vector_size(kSide * sizeof(T))]] = T;
   Row rows[kSide];
   (std::memcpy(&rows[kLane], src + int64_t{kLane} * srcStride, sizeof(Row)), ...);
 #pragma GCC unroll 4
@@ -49,14 +49,26 @@ void TransposeElements(std::byte* dst, int64_t dstStride, const std::byte* src, 
   }
 }
 
+// Two rows exchange nibbles so that each byte holds a pair from one column. Then the bytes of each half are transposed.
 void TransposeNibbles(std::byte* dst, int64_t dstStride, const std::byte* src, int64_t srcStride, int64_t rows,
                       int64_t columns) {
-  for (int64_t row = 0; row < rows; row += 2) {
-    for (int64_t column = 0; column < columns; column += 2) {
-      const std::byte upper = src[row * srcStride + column / 2];
-      const std::byte lower = src[(row + 1) * srcStride + column / 2];
-      dst[column * dstStride + row / 2] = (upper & std::byte{0x0F}) | lower << 4;
-      dst[(column + 1) * dstStride + row / 2] = upper >> 4 | (lower & std::byte{0xF0});
+  constexpr int64_t kSide = 16;
+  constexpr uint64_t kLow = 0x0F0F'0F0F'0F0F'0F0F;
+  for (int64_t row = 0; row < rows; row += kSide) {
+    for (int64_t column = 0; column < columns; column += kSide) {
+      uint64_t halves[2][kSide / 2];
+      for (int64_t pair = 0; pair < kSide / 2; ++pair) {
+        uint64_t upper = 0, lower = 0;
+        std::memcpy(&upper, src + (row + 2 * pair) * srcStride + column / 2, sizeof upper);
+        std::memcpy(&lower, src + (row + 2 * pair + 1) * srcStride + column / 2, sizeof lower);
+        halves[0][pair] = (upper & kLow) | (lower & kLow) << 4;
+        halves[1][pair] = (upper >> 4 & kLow) | (lower & ~kLow);
+      }
+      for (int64_t odd = 0; odd < 2; ++odd) {
+        TransposeSquare<uint8_t>(dst + (column + odd) * dstStride + row / 2, 2 * dstStride,
+                                 reinterpret_cast<std::byte*>(halves[odd]), sizeof(uint64_t),
+                                 std::make_index_sequence<kSide / 2>());
+      }
     }
   }
 }

@@ -64,9 +64,11 @@ HWY_NOINLINE inline void StoreHalves(Floats values, void* dst) {
 
 #endif
 
-// Hosts differ in which NaN an operation returns.
+// Hosts differ in which NaN an operation returns. The test is on the bits, because the compiler turns a float
+// comparison of widened halves into scalar code.
 HWY_INLINE Floats WithCanonicalNan(Floats values) {
-  return hn::IfThenElse(hn::Eq(values, values), values, hn::BitCast(kF32, hn::Set(kU32, 0x7FFF'FFFF)));
+  const auto bits = hn::BitCast(kI32, values), nan = hn::Set(kI32, 0x7FFF'FFFF);
+  return hn::BitCast(kF32, hn::IfThenElse(hn::Gt(hn::And(bits, nan), hn::Set(kI32, 0x7F80'0000)), nan, bits));
 }
 
 // kLanes elements of half, bfloat16 or float.
