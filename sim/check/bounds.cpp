@@ -51,7 +51,10 @@ bool BoundsCheck::ExamineLocal(const Core& core, const Access& access, PlaceId p
   // Tensors take whole blocks.
   if (exists && hull.end <= RoundUp(access.limit, kBlockBytes)) return true;
 
-  Report(access, place, Severity::Error, [&](Finding& finding) {
+  // The cube moves whole fractals, and working kernels size their static tensors without that padding.
+  const bool harmless =
+      exists && access.Where() > Space::SecondUb && !shadows_.HasBufferIn(core, {access.limit, hull.end});
+  Report(access, place, harmless ? Severity::Warning : Severity::Error, [&](Finding& finding) {
     if (memory.IsEmpty()) {
       finding.message += fmt::format("is in {}, which {} cannot reach", space, core.Name());
       finding.fix = "run this code on the other kind of core (ASCEND_IS_AIC, ASCEND_IS_AIV)";

@@ -89,6 +89,7 @@ Executed Checker::Execute(const Execution& execution) {
     neverWritten_.Begin(execution);
     for (const Access& access : plan.accesses) neverWritten_.Observe(access);
   }
+  if (execution.clock[event.pipe] + 1 < execution.epoch) MeetOwnReads();
   for (const Access& access : plan.accesses) {
     TrackForInstruction(access);
     if (!mayReadGarbage && access.Writes() && NeverWrittenCheck::IsTracked(access))
@@ -138,14 +139,41 @@ const Cost& Checker::CoreMachine::CostOf(const Opcode& opcode, DataType type) {
   return checker_.environment_.CostOf(opcode, type, checker_.execution_->event.place);
 }
 
-void Checker::TrackForInstruction(const Access& access) {
+// An instruction that works in place records its read over its pipe's earlier one, which its write must meet first.
+void Checker::MeetOwnReads() {
+  const Execution& execution = *execution_;
+  const Plan& plan = *execution.event.plan;
+  if (plan.work.category == Category::Dma && plan.work.from != plan.work.to) return;
+  for (const Access& write : plan.accesses) {
+    if (!write.Writes() || write.Where() >= Space::Mailbox) continue;
+    const Interval hull = write.footprint.Hull();
+    const auto feeds = [&](const Access& read) { return !read.Writes() && read.footprint.Hull().Overlaps(hull); };
+    if (std::ranges::none_of(plan.accesses, feeds)) continue;
+    Accessor accessor = AccessorFor(write);
+    write.footprint.ForEachRun([&](Interval run) {
+      shadows_.Of(execution.core, write.Where())
+          .history.ForEach(OffsetsOf(run), [&](const Record& earlier, Interval bytes) {
+            if (!earlier.Writes() && earlier.SameAgent(accessor.record))
+              Meet(execution.core, earlier, accessor, write.Where(), bytes);
+          });
+    });
+  }
+}
+
+inline Accessor Checker::AccessorFor(const Access& access) const {
   const Execution& execution = *execution_;
   const InstructionEvent& event = execution.event;
   const PlaceId place = access.place != 0 ? access.place : event.place;
   Accessor accessor{RecordOf(execution.core, event.pipe, execution.epoch, OrderOf(event.serial), place),
                     &execution.clock, environment_.spec.reorderWindow};
   accessor.record.mode = access.mode;
+  return accessor;
+}
 
+void Checker::TrackForInstruction(const Access& access) {
+  const Execution& execution = *execution_;
+  const InstructionEvent& event = execution.event;
+  Accessor accessor = AccessorFor(access);
   if (access.Where() == Space::L0C) {
     accessor.record.accumulatesInOrder = event.plan->accumulatesInOrder;
     Clock handedOver = execution.clock;
@@ -155,7 +183,7 @@ void Checker::TrackForInstruction(const Access& access) {
     return Track(execution.core, access, accessor);
   }
   if (access.Where() == Space::Gm) {
-    const bool polls = !access.Writes() && Polls(place);
+    const bool polls = !access.Writes() && Polls(accessor.record.place);
     coherence_.CheckDirtyLines(accessor, access.footprint, polls);
     if (polls) return execution.clock.Import(execution.core.Id(), AcquireSignals(access.footprint).clock);
     if (rules_.polls && access.Writes()) PublishSignal(accessor, access, event.start);
@@ -163,19 +191,21 @@ void Checker::TrackForInstruction(const Access& access) {
   Track(execution.core, access, accessor);
 }
 
+inline void Checker::Meet(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets) {
+  if (accessor.ComesAfter(earlier)) [[likely]] {
+    accessor.record.afterWrite = accessor.record.afterWrite || earlier.Writes();
+  } else if (AutoSyncCovers(core, earlier, accessor)) {
+    autoSynced_ |= Bit(earlier.pipe);
+  } else if (!earlier.polled) {
+    const Address base = space == Space::Gm ? 0 : LocalAddress(space, 0);
+    Suspect(core, earlier, accessor, {base + offsets.begin, base + offsets.end});
+  }
+}
+
 void Checker::Track(const Core& core, const Access& access, Accessor accessor) {
   const Space space = access.Where();
   if (space == Space::Registers) return;
-  const Address base = space == Space::Gm ? 0 : LocalAddress(space, 0);
-  const auto meet = [&](const Record& earlier, Interval bytes) {
-    if (accessor.ComesAfter(earlier)) [[likely]] {
-      accessor.record.afterWrite = accessor.record.afterWrite || earlier.Writes();
-    } else if (AutoSyncCovers(core, earlier, accessor)) {
-      autoSynced_ |= Bit(earlier.pipe);
-    } else if (!earlier.polled) {
-      Suspect(core, earlier, accessor, {base + bytes.begin, base + bytes.end});
-    }
-  };
+  const auto meet = [&](const Record& earlier, Interval bytes) { Meet(core, earlier, accessor, space, bytes); };
   if (space == Space::Gm) {
     if (!rules_.polls) accessor.blockBegan = core.BlockBegan();
     return gmHistory_.Add(access.footprint, accessor.record, meet);
@@ -195,7 +225,9 @@ bool Checker::AutoSyncCovers(const Core& core, const Record& earlier, const Acce
   return scalar.pipe == Pipe::S && scalar.mode != AccessMode::Atomic && (Bit(other.pipe) & kAutoSyncedPipes) != 0;
 }
 
-void Checker::Suspect(const Core& core, const Record& earlier, const Accessor& accessor, Interval bytes) {
+void Checker::Suspect(const Core& core, const Record& earlier, Accessor& accessor, Interval bytes) {
+  const bool knowsCore = SlotOf(accessor.clock->others, earlier.core, Index(earlier.pipe)) != 0;
+  accessor.record.afterWrite = accessor.record.afterWrite || (knowsCore && earlier.Writes());
   const Record& later = accessor.record;
   const bool bothWrite = earlier.Writes() && later.Writes();
   const std::byte* memory = HostMemory(core, bytes.begin);
@@ -210,7 +242,6 @@ void Checker::Suspect(const Core& core, const Record& earlier, const Accessor& a
       return;
     }
   }
-  const bool knowsCore = SlotOf(accessor.clock->others, earlier.core, Index(earlier.pipe)) != 0;
   races_.push_back({{earlier, later, bytes, knowsCore}, memory, {memory, memory + (bothWrite ? bytes.Size() : 0)}});
 }
 

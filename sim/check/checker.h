@@ -76,7 +76,10 @@ class Checker final : public Executor {
   void Track(const Core& core, const Access& access, Accessor accessor);
   void TrackForInstruction(const Access& access);
   bool AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const;
-  void Suspect(const Core& core, const Record& earlier, const Accessor& accessor, Interval bytes);
+  Accessor AccessorFor(const Access& access) const;
+  void MeetOwnReads();
+  void Meet(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
+  void Suspect(const Core& core, const Record& earlier, Accessor& accessor, Interval bytes);
   void ReportRaces();
   bool ReportProblems(const Core& core, const Diagnosis& diagnosis, PlaceId place);
 

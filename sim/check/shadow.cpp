@@ -29,6 +29,12 @@ const Buffer* Shadows::BufferAt(const Core& core, Address address) {
   return OffsetOf(address) < buffer.offsets.end ? &buffer : nullptr;
 }
 
+bool Shadows::HasBufferIn(const Core& core, Interval bytes) {
+  const std::map<Address, Buffer>& buffers = Of(core, SpaceOf(bytes.begin)).buffers;
+  const auto next = buffers.lower_bound(OffsetOf(bytes.begin));
+  return next != buffers.end() && next->first < OffsetsOf(bytes).end;
+}
+
 std::string Shadows::Name(Interval bytes) const {
   const Space space = SpaceOf(bytes.begin);
   if (space != Space::Gm) {

@@ -44,6 +44,7 @@ class Shadows {
 
   // The declared buffer that holds the address, or null.
   const Buffer* BufferAt(const Core& core, Address address);
+  bool HasBufferIn(const Core& core, Interval bytes);
   // "UB bytes 0..256", or "bytes 0..256 of GM allocation 2".
   std::string Name(Interval bytes) const;
   // Adds the line that declared the buffer, if one holds the address.
