@@ -4,7 +4,8 @@ namespace ascsim {
 
 template <class Visit>
 void UnitFlags::ForEachBlock(const Plan& plan, Visit visit) {
-  constexpr uint32_t kUnitBytes = 512;
+  // Both sides work on whole fractals, even where they use only a few rows, so the two bits of one go together.
+  constexpr uint32_t kUnitBytes = 1024;
   for (const Access& access : plan.accesses) {
     if (access.Where() != Space::L0C) continue;
     blocks_.resize(std::max<size_t>(blocks_.size(), CeilDiv(OffsetOf(access.footprint.Hull().end), kUnitBytes)));

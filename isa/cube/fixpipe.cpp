@@ -155,12 +155,6 @@ void CheckSplit(const Fixpipe& fixpipe, Plan& plan) {
 void DeclareSums(const Fixpipe& fixpipe, Plan& plan) {
   const int64_t stripStride = fixpipe.srcStride * kSumRowBytes;
   const Repeat eachMatrix = {Matrices(fixpipe), fixpipe.batch.srcStride * kSumRowBytes};
-  if (fixpipe.unitFlag != 0) {
-    // The flags belong to whole fractals.
-    const auto strips = static_cast<uint32_t>(CeilDiv(fixpipe.columns, kResultColumns));
-    return plan.Read("src", fixpipe.src,
-                     {RoundUp(fixpipe.rows, kFractalRows) * kSumRowBytes, {strips, stripStride}, eachMatrix});
-  }
   const uint32_t strips = fixpipe.columns / kResultColumns;
   const Repeat eachRow = {fixpipe.rows, fixpipe.srcRowStride * kSumRowBytes};
   plan.Read("src", fixpipe.src, {kSumRowBytes, eachRow, {strips, stripStride}, eachMatrix});
