@@ -9,6 +9,13 @@
 
 namespace ascsim {
 
+inline uint64_t NumberOf(const CoreInfo& core) { return std::stoul(core.name.substr(core.name.rfind(' ') + 1)); }
+
+// When S began the work that led to this instruction.
+inline Cycle DispatchBegin(const InstructionEvent& event) {
+  return event.dispatched - event.queueStall - event.scalarBusy;
+}
+
 struct Selection {
   struct Range {
     uint64_t first = 0;
@@ -24,8 +31,7 @@ struct Selection {
 
     bool Has(const CoreInfo& core) const {
       if (sort == Sort::Groups || core.kind == CoreKind::Coupled) return numbers.Has(core.group);
-      return (sort == Sort::Cube) == (core.kind == CoreKind::Cube) &&
-             numbers.Has(std::stoul(core.name.substr(core.name.rfind(' ') + 1)));
+      return (sort == Sort::Cube) == (core.kind == CoreKind::Cube) && numbers.Has(NumberOf(core));
     }
   };
 

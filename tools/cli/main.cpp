@@ -96,7 +96,7 @@ void AddOutputOptions(CLI::App& command, RunRequest& request) {
               [&](const std::string& text) { session.selection.cycles = ParseRange(text); });
   trace.Value("--trace-launches", "FIRST-LAST", "Only these launches, counted from 0",
               [&](const std::string& text) { session.selection.launches = ParseRange(text); });
-  trace.Value("--trace-limit", "N", "The most events in the trace (default 1e6)",
+  trace.Value("--trace-limit", "N", "The most instructions in the trace (default 500000)",
               [&](const std::string& text) { session.traceLimit = ParsePositive(text); });
   trace.Flag("--trace-cycles", "Draw a cycle as one nanosecond", session.traceInCycles);
 }

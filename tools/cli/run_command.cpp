@@ -4,7 +4,9 @@
 #include "tools/cli/output_file.h"
 #include "tools/cli/simulate.h"
 #include "tools/cli/values.h"
+#include "tools/session/installation.h"
 #include "traces/json/report.h"
+#include "traces/page/page.h"
 #include "traces/text/findings.h"
 
 namespace ascsim {
@@ -48,7 +50,8 @@ class Writers {
     if (std::ostream* out = StreamOf(Output::Profile)) profile_.emplace(*out, chip);
   }
 
-  void Add(const LaunchRecord& launch, const std::string& /*timeline*/) {
+  void Add(const LaunchRecord& launch, const std::string& timeline) {
+    page_.Add(launch, timeline);
     if (report_) report_->Add(launch);
     if (profile_) profile_->Add(launch);
   }
@@ -56,6 +59,7 @@ class Writers {
   void Finish(const Run& run) {
     if (report_) report_->Finish(run);
     if (std::ostream* out = StreamOf(Output::Sarif)) WriteSarif(*out, run);
+    if (std::ostream* out = StreamOf(Output::Html)) page_.Write(*out, run, ThisInstallation().PageAssets());
     for (auto& [output, file] : files_) file.Close();
     CheckInterruption();
     for (auto& [output, file] : files_) file.Commit();
@@ -67,6 +71,7 @@ class Writers {
   OutputFiles& files_;
   std::optional<ReportWriter> report_;
   std::optional<ProfileWriter> profile_;
+  Page page_;
 };
 
 void Print(const std::string& text) { std::fputs(text.c_str(), stderr); }
@@ -80,7 +85,7 @@ void Print(const std::string& text) { std::fputs(text.c_str(), stderr); }
   throw std::runtime_error(message);
 }
 
-std::vector<std::string> Remarks(const Simulation& simulation, const RunRequest& request) {
+std::vector<std::string> Remarks(const Simulation& simulation) {
   std::vector<std::string> remarks;
   for (const Position& drop : simulation.unmatchedDrops) {
     const std::string remark =
@@ -90,10 +95,10 @@ std::vector<std::string> Remarks(const Simulation& simulation, const RunRequest&
     remarks.push_back(remark + '.');
   }
   if (simulation.leftOutOfTrace > 0) {
-    remarks.push_back(fmt::format(
-        "The trace holds the first {} events and leaves out {}: choose with --trace-cores and --trace-window, or raise "
-        "--trace-limit.",
-        Grouped(request.session.traceLimit), Grouped(simulation.leftOutOfTrace)));
+    remarks.push_back(
+        fmt::format("The trace leaves out the last {} on the busiest cores: choose others with --trace-cores and "
+                    "--trace-window, or raise --trace-limit.",
+                    Plural(simulation.leftOutOfTrace, "instruction")));
   }
   return remarks;
 }
@@ -116,7 +121,7 @@ int RunCommand(RunRequest request) {
                {std::bind_front(&Writers::Begin, &writers), std::bind_front(&Writers::Add, &writers)});
   if (!simulation.couldNotRun.empty()) GiveUp(simulation.run, simulation.couldNotRun);
 
-  request.summary.remarks = Remarks(simulation, request);
+  request.summary.remarks = Remarks(simulation);
   Print(RenderSummary(simulation.run, request.summary, Style::OfStandardError()));
   writers.Finish(simulation.run);
   return simulation.run.Failed() ? 1 : 0;

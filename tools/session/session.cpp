@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <iostream>
 
 #include "models/cost_table.h"
@@ -9,6 +10,9 @@
 #include "tools/session/channel.h"
 #include "tools/session/chips.h"
 #include "tools/session/progress.h"
+#include "tools/session/trace_file.h"
+#include "traces/page/timeline.h"
+#include "traces/perfetto/trace.h"
 #include "traces/run.h"
 #include "traces/text/findings.h"
 #include "traces/text/summary.h"
@@ -99,10 +103,14 @@ class Session {
  private:
   double UnitCost(const Opcode& opcode, DataType type);
   void OnRecorded(Recording& recording);
+  void WriteTrace(std::string_view bytes);
 
   CostTable costs_{simulator.Chip()};
   Locator locator_{simulator.AllPlaces()};
   Recorder recorder_;
+  std::optional<TraceFile> traceFile_;
+  std::optional<Trace> trace_;
+  std::optional<Timeline> timeline_;
   Run run_;
   Sources sources_;
   pid_t process_ = getpid();
@@ -118,6 +126,20 @@ Session::Session()
                  .onRecorded = std::bind_front(&Session::OnRecorded, this)}) {
   run_.chip = FactsOf(simulator.Chip());
   simulator.AddListener(recorder_);
+
+  const SessionOptions& options = Options();
+  if (!options.trace.empty()) {
+    traceFile_.emplace(options.trace);
+    simulator.AddListener(trace_.emplace(locator_, run_.chip.part,
+                                         Trace::Options{options.selection, options.traceLimit, options.traceInCycles},
+                                         std::bind_front(&Session::WriteTrace, this)));
+  }
+  if (options.timeline) simulator.AddListener(timeline_.emplace(locator_, options.selection));
+}
+
+void Session::WriteTrace(std::string_view bytes) {
+  if (const int error = traceFile_->Write(bytes))
+    GiveUp(fmt::format("cannot write the trace: {}", std::strerror(error)));
 }
 
 double Session::UnitCost(const Opcode& opcode, DataType type) {
@@ -137,7 +159,14 @@ void Session::OnRecorded(Recording& recording) {
     }
     return;
   }
-  JournalEntry entry{.launch = std::move(recording.launch), .findings = std::move(recording.findings)};
+  JournalEntry entry;
+  if (trace_) {
+    trace_->Finish(recording);
+    entry.leftOutOfTrace = trace_->LeftOut();
+  }
+  if (timeline_) entry.timeline = timeline_->Finish(recording);
+  entry.launch = std::move(recording.launch);
+  entry.findings = std::move(recording.findings);
   for (const SourceLine& line : simulator.UnmatchedDrops()) entry.unmatchedDrops.push_back({line.file, line.line});
   Report(entry);
 }

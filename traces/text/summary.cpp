@@ -74,6 +74,7 @@ std::string RenderKernel(const LaunchRecord& kernel, const Run& run, const Summa
   text += '\n' + PipeShares(kernel, style) + TrafficLines(kernel) + "  " + Printable(Verdict(kernel, run.chip)) + '\n';
   for (const Grouping grouping : options.tables) text += RenderTable(grouping, kernel, sources, style);
   if (options.explain) text += RenderExplanation(kernel, run.chip, sources, style);
+  if (options.explain || std::ranges::count(options.tables, Grouping::Buffer) > 0) text += RenderPaths(kernel, style);
   return text + '\n';
 }
 

@@ -1,7 +1,6 @@
 #include "traces/text/tables.h"
 
 #include <algorithm>
-#include <numeric>
 
 #include "traces/analysis.h"
 #include "traces/heaviest.h"
@@ -59,10 +58,9 @@ std::string LeftOut(size_t rows, size_t shown, const Style& style) {
 
 // One row for each distinct sort of entry, the commonest first.
 void AddRegionRows(Table& table, const RegionRow& region, const LaunchRecord& launch, size_t depth) {
-  const uint64_t running = std::accumulate(launch.sides.begin(), launch.sides.end(), uint64_t{0},
-                                           [](uint64_t sum, const CoreRow& side) { return sum + side.running; });
-  Cells label = {std::string(2 * depth, ' ') + Printable(region.name), Percentage(region.cycles, running),
-                 Percentage(region.tally.critical, launch.cycles)};
+  const Tally total = launch.Total();
+  Cells label = {std::string(2 * depth, ' ') + Printable(region.name), Percentage(region.tally.Busy(), total.Busy()),
+                 Percentage(region.tally.Stalled(), total.Stalled()), Percentage(region.tally.critical, launch.cycles)};
   uint64_t unlisted = region.entries;
   for (const EntryGroup* group : Heaviest(region.groups, &EntryGroup::entries, kMaxGroupsShown)) {
     table.Add(label + Cells{Grouped(group->entries), Grouped(group->cycles / group->entries)} +
@@ -81,11 +79,11 @@ std::string RegionTable(const LaunchRecord& launch, const Style& style) {
   if (launch.regions.empty()) {
     return "\n  No regions: name a scope with ASCSIM_REGION(\"name\") from <ascsim/region.h>, or use --by function.\n";
   }
-  Table table(Cells{"<region", "time", "critical", "entries", "cycles"} + kCountHeadings);
+  Table table(Cells{"<region", "busy", "stalls", "critical", "entries", "S cycles"} + kCountHeadings);
   for (const RegionRow& region : launch.regions) {
     if (region.parent.empty()) AddRegionRows(table, region, launch, 0);
   }
-  return Caption("By region: cycles and counts are per entry, and entries that differ have their own rows", style) +
+  return Caption("By region: shares of the launch, then figures per entry, with a row for each sort of entry", style) +
          table.Render(style);
 }
 
@@ -134,16 +132,6 @@ std::string CoreTable(const LaunchRecord& launch, const Style& style) {
   return Caption("By core: each pipe's busy share of the launch, and counts", style) + table.Render(style);
 }
 
-std::string PathTable(const LaunchRecord& launch, const Style& style) {
-  if (launch.paths.empty()) return "";
-  Table table({"<path", "transfers", "requested", "moved", "GB/s"});
-  for (const PathRow& path : launch.paths) {
-    table.Add({path.from + " -> " + path.to, Grouped(path.transfers), Grouped(path.bytes.requested),
-               Grouped(path.bytes.moved), fmt::format("{:.1f}", Ratio(path.bytes.moved, launch.timeUs * 1000))});
-  }
-  return Caption("Bytes by path", style) + table.Render(style);
-}
-
 std::string BufferTable(const LaunchRecord& launch, const Style& style) {
   Table table({"<buffer", "<at", "size", "read", "written", "GM requested", "GM moved", "<declared"});
   for (const BufferRow* buffer :
@@ -156,7 +144,7 @@ std::string BufferTable(const LaunchRecord& launch, const Style& style) {
                isDeclared ? Printable(BriefPosition(buffer->position)) : ""});
   }
   return Caption("By buffer: bytes over all cores", style) + table.Render(style) +
-         LeftOut(launch.buffers.size(), kMaxRows, style) + PathTable(launch, style);
+         LeftOut(launch.buffers.size(), kMaxRows, style);
 }
 
 std::string CriticalLines(const LaunchRecord& launch, Sources& sources, const Style& style) {
@@ -211,6 +199,16 @@ std::string Efficiency(const LaunchRecord& launch, const ChipFacts& chip, const 
 
 }  // namespace
 
+std::string RenderPaths(const LaunchRecord& launch, const Style& style) {
+  if (launch.paths.empty()) return "";
+  Table table({"<path", "transfers", "requested", "moved", "GB/s"});
+  for (const PathRow& path : launch.paths) {
+    table.Add({path.from + " -> " + path.to, Grouped(path.transfers), Grouped(path.bytes.requested),
+               Grouped(path.bytes.moved), fmt::format("{:.1f}", Ratio(path.bytes.moved, launch.timeUs * 1000))});
+  }
+  return Caption("Bytes by path", style) + table.Render(style);
+}
+
 std::string MainStalls(const PipeTime& time) {
   std::string text;
   for (const Cycle* cycles : Heaviest(time.stalled, std::identity{}, 2)) {
@@ -236,8 +234,7 @@ std::string RenderTable(Grouping grouping, const LaunchRecord& launch, Sources& 
 }
 
 std::string RenderExplanation(const LaunchRecord& launch, const ChipFacts& chip, Sources& sources, const Style& style) {
-  return CriticalLines(launch, sources, style) + LongestWaits(launch, style) + Efficiency(launch, chip, style) +
-         PathTable(launch, style);
+  return CriticalLines(launch, sources, style) + LongestWaits(launch, style) + Efficiency(launch, chip, style);
 }
 
 }  // namespace ascsim

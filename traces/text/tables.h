@@ -16,6 +16,8 @@ std::string RenderTable(Grouping grouping, const LaunchRecord& launch, Sources& 
 // The critical path, the longest waits, the roofline and the like.
 std::string RenderExplanation(const LaunchRecord& launch, const ChipFacts& chip, Sources& sources, const Style& style);
 
+std::string RenderPaths(const LaunchRecord& launch, const Style& style);
+
 // "flag 80%, barrier 20%"
 std::string MainStalls(const PipeTime& time);
 
