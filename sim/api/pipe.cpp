@@ -69,6 +69,11 @@ bool Overflows(Arena& arena, uint64_t bytes) {
   return first;
 }
 
+void FenceTransfers() {
+  rt::Barrier(Pipe::Mte2);
+  rt::Barrier(Pipe::Mte3);
+}
+
 void Declare(const char* label, Address address, uint64_t bytes) {
   if (ThisCore().capacity[Index(SpaceOf(address))] != 0) rt::DeclareBuffer(label, address, bytes);
 }
@@ -112,8 +117,7 @@ void ResetPipe(PipeState& pipe) {
   RewindArenas(pipe);
   if (pipe.core != CoreKind::Vector || Chip().arch != Arch::V3510) return;
   OrderPipes({Pipe::V, Pipe::Mte3});
-  Barrier(Pipe::Mte2);
-  Barrier(Pipe::Mte3);
+  FenceTransfers();
 }
 
 int8_t LowestFreeFlag(PipeState& pipe, PipePair pipes) {
@@ -231,7 +235,8 @@ void ResetPool(PoolState& pool) {
   const bool usedMutexes = std::ranges::any_of(UsedSlots(pool.slots), [](const Buffer& b) { return b.mutex >= 0; });
   Retire(pool.slots);
   pool.arena.next = pool.arena.begin;
-  if (usedMutexes) BarrierAll();
+  // The next buffers take the same mutex ids, which is what orders them after these.
+  if (usedMutexes) FenceTransfers();
 }
 
 void PlaceTensor(Address address, uint64_t bytes) {

@@ -27,6 +27,9 @@ Slice SliceOf(ArrayRef<const Value*> values, const Loop* loop) {
     if (const auto* phi = dyn_cast<PHINode>(slice[next]); phi && !(loop && phi->getParent() == loop->getHeader())) {
       for (const BasicBlock* from : phi->blocks()) add(from->getTerminator());
     }
+    if (const auto* jump = dyn_cast<BranchInst>(slice[next]); jump && jump->isUnconditional()) {
+      if (const BasicBlock* from = jump->getParent()->getSinglePredecessor()) add(from->getTerminator());
+    }
   }
   return slice;
 }
@@ -47,7 +50,7 @@ class Finder {
     for (const Instruction* part : decision) {
       if (ReadsDevice(*part)) reads.insert(part);
     }
-    if (reads.empty()) return reads;
+    if (reads.empty() || Retries(loop, reads)) return reads;
     // A counter that runs up to a bound in GM is no wait.
     const bool boundsCounter = any_of(decision, [&](const Instruction* test) {
       return isa<CmpInst>(test) && ComparesCounterWithRead(*test, loop, reads);
@@ -57,7 +60,8 @@ class Finder {
 
  private:
   bool ReadsDevice(const Instruction& instruction) {
-    if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction)) return !plain_.Contains(instruction.getOperand(0));
+    if (isa<LoadInst, AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+      return !plain_.Contains(instruction.getOperand(0));
     const auto* call = dyn_cast<CallInst>(&instruction);
     const Function* callee = call ? call->getCalledFunction() : nullptr;
     if (!callee) return false;
@@ -77,6 +81,27 @@ class Finder {
     if (!isa<PHINode>(instruction) || instruction.getParent() != loop.getHeader()) return false;
     const SmallVector<const Value*> incoming(instruction.operand_values());
     return SliceOf(incoming, &loop).contains(&instruction);
+  }
+
+  // A scan of several flags, whose counters all stay or start again when a read says so.
+  static bool Retries(const Loop& loop, const Slice& reads) {
+    const auto canStall = [&](const PHINode& counter) {
+      const BasicBlock* latch = loop.getLoopLatch();
+      const auto* next = latch ? dyn_cast<Instruction>(counter.getIncomingValueForBlock(latch)) : nullptr;
+      if (!next || !any_of(SliceOf({next}, &loop), [&](const Instruction* part) { return reads.contains(part); })) {
+        return false;
+      }
+      if (next->getOpcode() == Instruction::Add) {  // i += ready
+        return any_of(next->operand_values(), [](const Value* step) {
+          return isa<ZExtInst>(step) && cast<ZExtInst>(step)->getSrcTy()->isIntegerTy(1);
+        });
+      }
+      return isa<PHINode, SelectInst>(next) && any_of(next->operand_values(), [&](const Value* choice) {
+               return choice == &counter || loop.isLoopInvariant(choice);
+             });
+    };
+    auto counters = make_filter_range(loop.getHeader()->phis(), [&](const PHINode& phi) { return Counts(phi, loop); });
+    return !counters.empty() && all_of(counters, canStall);
   }
 
   static bool ComparesCounterWithRead(const Instruction& test, const Loop& loop, const Slice& reads) {
