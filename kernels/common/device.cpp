@@ -7,6 +7,8 @@
 namespace kernels {
 namespace {
 
+constexpr uint64_t kReservedUbBytes = 8192;  // Some of the vendor's tensor calls use the top of UB.
+
 void Check(aclError error, const char* action) {
   if (error != ACL_SUCCESS) Fail("cannot %s: acl error %d", action, error);
 }
@@ -25,6 +27,7 @@ Device::Device() {
   cubeCores = platform->GetCoreNumAic();
   vectorCores = platform->GetCoreNumAiv();
   platform->GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubBytes);
+  ubBytes -= kReservedUbBytes;
   platform->GetCoreMemSize(platform_ascendc::CoreMemType::L0_C, l0cBytes);
 }
 

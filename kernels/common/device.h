@@ -27,7 +27,7 @@ class Device {
   Family family = Family::Ascend910B;
   uint32_t cubeCores = 0;
   uint32_t vectorCores = 0;
-  uint64_t ubBytes = 0;
+  uint64_t ubBytes = 0;  // That a kernel may lay out.
   uint64_t l0cBytes = 0;
   void* stream = nullptr;
 

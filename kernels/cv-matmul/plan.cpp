@@ -45,7 +45,6 @@ constexpr const Format* kOutputFormats[] = {&kFloat32, &kFloat16, &kBfloat16, &k
 constexpr uint32_t kMostSide = 1 << 20;
 constexpr uint32_t kMostStageRows = 128;
 constexpr uint32_t kTileUnit = 64;
-constexpr uint32_t kReservedUbBytes = 8192;  // The vendor's tensor calls use the top of UB.
 
 void Require950(const Device& device, bool isAsked, const char* what, const char* reason) {
   if (isAsked && device.family != Device::Family::Ascend950)
@@ -172,7 +171,7 @@ bool FitStage(const Options& options, const Device& device, Plan& plan) {
   Tiling& tiling = plan.tiling;
   const uint32_t most = options.Has("stage-rows") ? options.Integer("stage-rows", 1, kMostStageRows) : kMostStageRows;
   for (tiling.stageRows = std::min(most, PartRows(tiling)); tiling.stageRows > 0; tiling.stageRows /= 2) {
-    if (MapUb(plan) + kReservedUbBytes <= device.ubBytes) return true;
+    if (MapUb(plan) <= device.ubBytes) return true;
   }
   return false;
 }

@@ -124,7 +124,7 @@ int Run(const Options& options) {
   const uint32_t cores = firstItems.size() - 1;
   const uint32_t ubBytes = UbBytes(tiling, tiling.tiles == 1 || firstItems.back() == cores);
   if (ubBytes > device.ubBytes) {
-    Fail("this shape needs %u B of UB, and the chip has %lu B; lower --v-step or --chunk", ubBytes, device.ubBytes);
+    Fail("this shape needs %u B of UB, and %lu B are free; lower --v-step or --chunk", ubBytes, device.ubBytes);
   }
   std::printf("gdr %s: B = %zu, T = %u, Nk = %u, Nv = %u, Dk = %u, Dv = %u, L = %u, W = %u, %s g, on %u cores\n",
               options.Text("variant").c_str(), problem.lengths.Size(), firstTokens.back(), tiling.keyHeads,

@@ -15,6 +15,7 @@ namespace {
 
 const std::string kSources = ASCSIM_BENCH_DIR;
 const std::string kBuild = ASCSIM_BENCH_BUILD_DIR;
+const std::string kClang = ASCSIM_LLVM "/bin/clang++";
 constexpr uint32_t kMillionUpdates = 123;  // In passes of 8,192.
 
 struct Figures {
@@ -90,7 +91,7 @@ Figures EditAndRun() {
   };
   std::ofstream(kBuild + "/includes.cpp") << "#include <iostream>\n#include <vector>\n";
   const auto compile = [] {
-    return Run({ASCSIM_LLVM "/bin/clang++", "-O2", "-c", kBuild + "/includes.cpp", "-o", "/dev/null"}).wallSeconds;
+    return Run({kClang, "-O2", "-c", kBuild + "/includes.cpp", "-o", "/dev/null"}).wallSeconds;
   };
   return {1e3 * BestOfThree(editAndRun), 1e3 * BestOfThree(compile), "clang -O2 on <iostream> and <vector>"};
 }
