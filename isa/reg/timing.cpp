@@ -40,6 +40,7 @@ const Kind kBarrier{"reg.barrier"};
 const Kind kTranscendental{"reg.transcendental", Unit::Transcendental};
 const Kind kRefinedSequence{"reg.refined", Unit::Transcendental};
 const Kind kEmulatedDivide{"reg.emulated_divide"};
+const Kind kEmulatedPairDivide{"reg.emulated_pair_divide"};
 const Kind kLoad{"reg.load", Unit::Load};
 const Kind kLoadBlocks{"reg.load_blocks", Unit::Load};
 const Kind kGather{"reg.gather", Unit::Load};
@@ -50,7 +51,7 @@ const Kind kScatter{"reg.scatter", Unit::Store};
 const Kind& KindOfElement(Form form) {
   using enum ElementOp;
   const auto op = static_cast<ElementOp>(form.mode);
-  if (op == Div && !IsFloat(form.type)) return kEmulatedDivide;
+  if (op == Div && !IsFloat(form.type)) return form.Has(kPair) ? kEmulatedPairDivide : kEmulatedDivide;
   if (op != Copy && (WidthOf(form.type) == 8 || IsComplex(form.type))) return kEmulated;
   if (form.Has(kRefined)) return kRefinedSequence;
   if ((op >= Exp && op <= Sqrt) || op == Div || op == ExpSub) return kTranscendental;

@@ -13,6 +13,7 @@
 #include "ascsim/runtime.h"
 #include "isa/diagnosis.h"
 #include "isa/numbers/float_format.h"
+#include "sim/runtime/recorder.h"
 
 namespace ascsim::rt {
 namespace {
@@ -110,9 +111,19 @@ void PrintElements(const void* data, DataType type, uint32_t count) {
   fmt::print("]\n");
 }
 
+void DumpRegister(reg::Value value, DataType type, uint32_t label, uint32_t count) {
+  if (BytesOf(type, count) > reg::kVectorBytes) {
+    return Report(FindingKind::OutOfBounds, "Dump fewer elements.", "a register has fewer than %u elements", count);
+  }
+  const void* data = Recorder::Current().Peek(value);
+  fmt::print("DumpTensor: desc={}, addr=0x0, data_type={}, position=REG, dump_size={}\n", label, DumpNameOf(type),
+             count);
+  PrintElements(data, type, count);
+}
+
 void Dump(Address address, DataType type, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape) {
   // As on the chip, where this can hide a missing flag.
-  BarrierAll();
+  if (ThisCore().recorder == nullptr) BarrierAll();
   const Space space = SpaceOf(address);
   const void* data = Peek(address, BytesOf(type, count));
   if (!data) {

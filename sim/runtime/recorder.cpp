@@ -21,7 +21,9 @@ std::vector<std::unique_ptr<Recorder>> recorders;
 std::vector<Recorder*> idleRecorders;
 reg::ProgramCache programs;
 
-Recorder& CurrentRecorder() {
+}  // namespace
+
+Recorder& Recorder::Current() {
   Recorder* recorder = ThisCore().recorder;
   if (recorder == nullptr) [[unlikely]] {
     rt::Abort(FindingKind::BadParameter, "move it into a __simd_vf__ function or a __VEC_SCOPE__ block",
@@ -29,8 +31,6 @@ Recorder& CurrentRecorder() {
   }
   return *recorder;
 }
-
-}  // namespace
 
 void Recorder::Begin() {
   CoreState& core = ThisCore();
@@ -165,11 +165,11 @@ void BeginVectorFunction() { Recorder::Begin(); }
 void EndVectorFunction() { Recorder::End(); }
 
 reg::Value RecordOperation(reg::Form form, reg::Sources sources, uint64_t scalar) {
-  return CurrentRecorder().Append(form, sources, 0, scalar);
+  return Recorder::Current().Append(form, sources, 0, scalar);
 }
 
 reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address) {
-  Recorder& recorder = CurrentRecorder();
+  Recorder& recorder = Recorder::Current();
   // A bare offset is a UB address too, as on the chip.
   if (SpaceOf(address) != Space::Ub && address != OffsetOf(address)) [[unlikely]] {
     Abort(FindingKind::BadParameter, "pass a pointer from GetPhyAddr() of a tensor in UB",
@@ -179,8 +179,6 @@ reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address) {
     recorder.AdoptSqueeze(form, sources);
   return recorder.Append(form, sources, OffsetOf(address), 0);
 }
-
-const void* PeekRegister(reg::Value value) { return CurrentRecorder().Peek(value); }
 
 }  // namespace rt
 }  // namespace ascsim

@@ -13,6 +13,8 @@ class Recorder {
  public:
   static void Begin();
   static void End();
+  // Ends the run if the core is not inside a vector function.
+  static Recorder& Current();
 
   reg::Value Append(reg::Form form, reg::Sources sources, uint32_t offset, uint64_t scalar);
   // Gives a store of a squeezed register the type and mask of its Squeeze.

@@ -15,19 +15,19 @@ struct Method {
 constexpr Method MethodOf(MaskMergeMode mode) { return {mode}; }
 
 template <class Algo>
-constexpr Method MethodOf(const AscendC::Reg::SpecificMode<Algo>* mode) {
+constexpr Method MethodOf(const api::SpecificMode<Algo>* mode) {
   const bool keeps = mode->algo == Algo::PRECISION_1ULP_FTZ_FALSE;
   return {mode->mrgMode, keeps, keeps};
 }
 
-constexpr Method MethodOf(const AscendC::Reg::DivSpecificMode* mode) {
+constexpr Method MethodOf(const api::DivSpecificMode* mode) {
   using Algo = AscendC::DivAlgo;
   const bool isSingle = mode->algo == Algo::INTRINSIC || mode->algo == Algo::PRECISION_1ULP_FTZ_TRUE;
   return {mode->mrgMode, mode->algo == Algo::PRECISION_0ULP_FTZ_FALSE || mode->algo == Algo::PRECISION_1ULP_FTZ_FALSE,
           mode->precisionMode || !isSingle};
 }
 
-constexpr Method MethodOf(const AscendC::Reg::SqrtSpecificMode* mode) {
+constexpr Method MethodOf(const api::SqrtSpecificMode* mode) {
   using Algo = AscendC::SqrtAlgo;
   const bool isSingle =
       !mode->precisionMode && (mode->algo == Algo::INTRINSIC || mode->algo == Algo::PRECISION_1ULP_FTZ_TRUE);
@@ -74,211 +74,206 @@ void WithCarry(bool subtracts, MaskReg& carry, Register& dst, const Register& a,
 
 }  // namespace ascsim::reg
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Abs(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Abs, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Abs, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Neg(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Neg, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Neg, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Relu(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Relu, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Relu, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Not(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Not, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Not, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 void Exp(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Exp, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Exp, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 void Ln(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Ln, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Ln, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 void Log(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Ln, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Ln, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 void Log2(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Log2, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Log2, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 void Log10(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Log10, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Log10, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 void Sqrt(U& dstReg, U& srcReg, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Sqrt, T, mode>(dstReg, srcReg, mask);
+  OnRegisters<ElementOp::Sqrt, T, mode>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Add(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Add, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Add, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Sub(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Sub, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Sub, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Mul(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Mul, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Mul, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Max(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Max, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Max, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Min(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Min, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Min, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void And(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::And, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::And, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Or(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Or, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Or, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Xor(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Xor, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Xor, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void AbsSub(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::AbsSub, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::AbsSub, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, auto mode = MaskMergeMode::ZEROING, class U>
 void Div(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::Div, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::Div, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void Prelu(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::LeakyRelu, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::LeakyRelu, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void MulAddDst(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::OnRegisters<ascsim::ElementOp::MulAdd, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  OnRegisters<ElementOp::MulAdd, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void Adds(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::Add, T, mode>(dstReg, srcReg, mask, scalarValue);
+  WithScalar<ElementOp::Add, T, mode>(dstReg, srcReg, mask, scalarValue);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void Muls(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::Mul, T, mode>(dstReg, srcReg, mask, scalarValue);
+  WithScalar<ElementOp::Mul, T, mode>(dstReg, srcReg, mask, scalarValue);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void Maxs(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::Max, T, mode>(dstReg, srcReg, mask, scalarValue);
+  WithScalar<ElementOp::Max, T, mode>(dstReg, srcReg, mask, scalarValue);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void Mins(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::Min, T, mode>(dstReg, srcReg, mask, scalarValue);
+  WithScalar<ElementOp::Min, T, mode>(dstReg, srcReg, mask, scalarValue);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void LeakyRelu(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::LeakyRelu, T, mode>(dstReg, srcReg, mask, scalarValue);
+  WithScalar<ElementOp::LeakyRelu, T, mode>(dstReg, srcReg, mask, scalarValue);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void Axpy(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::MulAdd, T, mode>(dstReg, srcReg, mask, scalarValue);
+  WithScalar<ElementOp::MulAdd, T, mode>(dstReg, srcReg, mask, scalarValue);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void ShiftLefts(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::ShiftLeft, T, mode>(dstReg, srcReg, mask,
-                                                                 ascsim::reg::ShiftDistance(scalarValue));
+  WithScalar<ElementOp::ShiftLeft, T, mode>(dstReg, srcReg, mask, ShiftDistance(scalarValue));
 }
 
 template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V>
 void ShiftLeft(S& dstReg, S& srcReg0, V& srcReg1, MaskReg mask) {
-  static_assert(ascsim::BitsOf(ascsim::reg::TypeOf<U, V>()) == 8 * sizeof(typename S::ActualT));
-  ascsim::reg::OnRegisters<ascsim::ElementOp::ShiftLeft, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  static_assert(BitsOf(TypeOf<U, V>()) == 8 * sizeof(typename S::ActualT));
+  OnRegisters<ElementOp::ShiftLeft, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, class U, MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void ShiftRights(S& dstReg, S& srcReg, U scalarValue, MaskReg mask) {
-  ascsim::reg::WithScalar<ascsim::ElementOp::ShiftRight, T, mode>(dstReg, srcReg, mask,
-                                                                  ascsim::reg::ShiftDistance(scalarValue));
+  WithScalar<ElementOp::ShiftRight, T, mode>(dstReg, srcReg, mask, ShiftDistance(scalarValue));
 }
 
 template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V>
 void ShiftRight(S& dstReg, S& srcReg0, V& srcReg1, MaskReg mask) {
-  static_assert(ascsim::BitsOf(ascsim::reg::TypeOf<U, V>()) == 8 * sizeof(typename S::ActualT));
-  ascsim::reg::OnRegisters<ascsim::ElementOp::ShiftRight, T, mode>(dstReg, srcReg0, mask, srcReg1);
+  static_assert(BitsOf(TypeOf<U, V>()) == 8 * sizeof(typename S::ActualT));
+  OnRegisters<ElementOp::ShiftRight, T, mode>(dstReg, srcReg0, mask, srcReg1);
 }
 
 template <class T = DefaultType, class U>
 void Add(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::WithCarry<T>(false, carry, dstReg, srcReg0, srcReg1, ascsim::reg::kZeros, mask);
+  WithCarry<T>(false, carry, dstReg, srcReg0, srcReg1, kZeros, mask);
 }
 
 template <class T = DefaultType, class U>
 void AddC(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg carrySrc, MaskReg mask) {
-  ascsim::reg::WithCarry<T>(false, carry, dstReg, srcReg0, srcReg1, carrySrc.value, mask);
+  WithCarry<T>(false, carry, dstReg, srcReg0, srcReg1, carrySrc.value, mask);
 }
 
 template <class T = DefaultType, class U>
 void Sub(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  ascsim::reg::WithCarry<T>(true, carry, dstReg, srcReg0, srcReg1, ascsim::reg::kAllLanes, mask);
+  WithCarry<T>(true, carry, dstReg, srcReg0, srcReg1, kAllLanes, mask);
 }
 
 template <class T = DefaultType, class U>
 void SubC(MaskReg& carry, U& dstReg, U& srcReg0, U& srcReg1, MaskReg carrySrc, MaskReg mask) {
-  ascsim::reg::WithCarry<T>(true, carry, dstReg, srcReg0, srcReg1, carrySrc.value, mask);
+  WithCarry<T>(true, carry, dstReg, srcReg0, srcReg1, carrySrc.value, mask);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void MulDstAdd(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  using namespace ascsim::reg;
-  Lanewise(ElementForm<T, U, mode>(ascsim::ElementOp::MulAdd, kScalesOld), dstReg, srcReg0, srcReg1, mask.value);
+  Lanewise(ElementForm<T, U, mode>(ElementOp::MulAdd, kScalesOld), dstReg, srcReg0, srcReg1, mask.value);
 }
 
 template <class T = DefaultType, class U>
 void Mull(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1, MaskReg mask) {
-  using namespace ascsim::reg;
   const U a = srcReg0, b = srcReg1;
   Mul<T>(dstReg0, srcReg0, srcReg1, mask);
-  Lanewise(ElementForm<T, U, MaskMergeMode::ZEROING>(ascsim::ElementOp::MulHigh, kImplied), dstReg1, a, b, mask.value);
+  Lanewise(ElementForm<T, U, MaskMergeMode::ZEROING>(ElementOp::MulHigh, kImplied), dstReg1, a, b, mask.value);
 }
 
 // The modulus of complex numbers.
 template <class T = DefaultType, class U = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V>
 std::enable_if_t<!std::is_same_v<S, V>> Abs(S& dstReg, V& srcReg, MaskReg mask) {
-  using namespace ascsim::reg;
-  static_assert(ascsim::IsComplex(TypeOf<U, V>()) && std::is_same_v<typename V::ActualT::EleType, typename S::ActualT>);
+  static_assert(IsComplex(TypeOf<U, V>()) && std::is_same_v<typename V::ActualT::EleType, typename S::ActualT>);
   S parts[2];
   for (uint32_t i = 0; i < 2; ++i) {
     parts[i].reg[0].value = V::REG_NUM == 2 ? srcReg.reg[i % V::REG_NUM].value
@@ -290,4 +285,4 @@ std::enable_if_t<!std::is_same_v<S, V>> Abs(S& dstReg, V& srcReg, MaskReg mask) 
   Sqrt<T, mode>(dstReg, parts[0], mask);
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api

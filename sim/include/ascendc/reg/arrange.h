@@ -31,37 +31,33 @@ void ShuffleTwo(Shuffle shuffle, Register& dst0, Register& dst1, Register a, Reg
 
 }  // namespace ascsim::reg
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class U>
-void Move(U& dstReg, U& srcReg, MaskReg mask = {ascsim::reg::kAllLanes}) {
-  using namespace ascsim::reg;
-  Lanewise({Code::Element, BitsTypeOf<T, U>(), Byte(ascsim::ElementOp::Copy), FlagsOf(mode)}, dstReg, srcReg,
-           NoRegister{}, mask.value);
+void Move(U& dstReg, U& srcReg, MaskReg mask = {kAllLanes}) {
+  Lanewise({Code::Element, BitsTypeOf<T, U>(), Byte(ElementOp::Copy), FlagsOf(mode)}, dstReg, srcReg, NoRegister{},
+           mask.value);
 }
 
 template <class T = DefaultType, class U>
 void Select(U& dstReg, U& srcReg0, U& srcReg1, MaskReg mask) {
-  using namespace ascsim::reg;
   Lanewise({Code::Select, BitsTypeOf<T, U>()}, dstReg, srcReg0, srcReg1, mask.value);
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U, class S>
 void Duplicate(S& dstReg, U scalarValue, MaskReg mask) {
-  using namespace ascsim::reg;
-  Lanewise({Code::Element, BitsTypeOf<T, S>(), Byte(ascsim::ElementOp::Copy), kScalar | FlagsOf(mode)}, dstReg,
-           NoRegister{}, NoRegister{}, mask.value, ScalarFor<S>(scalarValue));
+  Lanewise({Code::Element, BitsTypeOf<T, S>(), Byte(ElementOp::Copy), kScalar | FlagsOf(mode)}, dstReg, NoRegister{},
+           NoRegister{}, mask.value, ScalarFor<S>(scalarValue));
 }
 
 template <class T = DefaultType, class U, class S>
 void Duplicate(S& dstReg, U scalarValue) {
-  Duplicate<T, MaskMergeMode::ZEROING>(dstReg, scalarValue, {ascsim::reg::kAllLanes});
+  Duplicate<T, MaskMergeMode::ZEROING>(dstReg, scalarValue, {kAllLanes});
 }
 
 template <class T = DefaultType, HighLowPart pos = HighLowPart::LOWEST, MaskMergeMode mode = MaskMergeMode::ZEROING,
           class S>
 void Duplicate(S& dstReg, S& srcReg, MaskReg mask) {
-  using namespace ascsim::reg;
   constexpr uint32_t kWidth = WidthOf(TypeOf<T, S>()) / S::REG_NUM;
   constexpr Form kForm =
       ShuffleForm(Shuffle::Broadcast, kWidth, 1, pos == HighLowPart::LOWEST ? 0 : kVectorBytes / kWidth - 1);
@@ -74,7 +70,6 @@ void Duplicate(S& dstReg, S& srcReg, MaskReg mask) {
 // Counts up from the scalar, or down to it.
 template <class T = DefaultType, IndexOrder order = IndexOrder::INCREASE_ORDER, class U, class S>
 void Arange(S& dstReg, U scalarValue) {
-  using namespace ascsim::reg;
   constexpr bool kDescends = order == IndexOrder::DECREASE_ORDER;
   Assign(dstReg, [&](uint32_t half) {
     Form form{Code::Arange, TypeOf<T, S>(), kDescends, FlagsOfHalf<S>(half)};
@@ -86,18 +81,17 @@ void Arange(S& dstReg, U scalarValue) {
 
 template <class T = DefaultType, class U>
 void Interleave(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1) {
-  ascsim::reg::ShuffleTwo<T>(ascsim::reg::Shuffle::Zip, dstReg0, dstReg1, srcReg0, srcReg1);
+  ShuffleTwo<T>(Shuffle::Zip, dstReg0, dstReg1, srcReg0, srcReg1);
 }
 
 template <class T = DefaultType, class U>
 void DeInterleave(U& dstReg0, U& dstReg1, U& srcReg0, U& srcReg1) {
-  ascsim::reg::ShuffleTwo<T>(ascsim::reg::Shuffle::Pick, dstReg0, dstReg1, srcReg0, srcReg1);
+  ShuffleTwo<T>(Shuffle::Pick, dstReg0, dstReg1, srcReg0, srcReg1);
 }
 
 // The low half of each element goes to one half of the register, and the other is cleared.
 template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST, class S, class V>
 void Pack(S& dstReg, V& srcReg) {
-  using namespace ascsim::reg;
   constexpr uint32_t kWidth = WidthOf(TypeOf<T, S>());
   constexpr bool kLow = part == HighLowPart::LOWEST;
   static_assert(WidthOf(TypeOf<U, V>()) == 2 * kWidth, "Pack halves the width");
@@ -111,23 +105,21 @@ void Pack(S& dstReg, V& srcReg) {
 
 template <class T = DefaultType, class U = DefaultType, HighLowPart part = HighLowPart::LOWEST, class S, class V>
 void UnPack(S& dstReg, V& srcReg) {
-  using namespace ascsim::reg;
-  constexpr ascsim::DataType kFrom = TypeOf<U, V>();
+  constexpr DataType kFrom = TypeOf<U, V>();
   constexpr Form kExtend = ConvertForm(TypeOf<T, S>(), kFrom).With(kImplied);
-  static_assert(ascsim::IsInteger(kFrom) && WidthOf(kExtend.type) == 2 * WidthOf(kFrom),
+  static_assert(IsInteger(kFrom) && WidthOf(kExtend.type) == 2 * WidthOf(kFrom),
                 "UnPack doubles the width of integers");
   static_assert(S::REG_NUM == 1 || part == HighLowPart::LOWEST, "RegTraitNumTwo has only HighLowPart::LOWEST");
   const Value source = srcReg.reg[0].value;
   Assign(dstReg, [&](uint32_t half) {
-    const Value wide = Record(ShuffleForm(Shuffle::Stretch, WidthOf(kFrom), 2, ascsim::Index(part) + half),
+    const Value wide = Record(ShuffleForm(Shuffle::Stretch, WidthOf(kFrom), 2, Index(part) + half),
                               {source, Value::Undefined, dstReg.reg[half].value});
-    return ascsim::IsSignedInteger(kFrom) ? Convert(kExtend, 0, wide, wide, kAllLanes) : wide;
+    return IsSignedInteger(kFrom) ? Convert(kExtend, 0, wide, wide, kAllLanes) : wide;
   });
 }
 
 template <class T = DefaultType, GatherMaskMode store = GatherMaskMode::NO_STORE_REG, class U>
 void Squeeze(U& dstReg, U& srcReg, MaskReg mask) {
-  using namespace ascsim::reg;
   Form form = NarrowLanesForm<T, U>(Code::Squeeze);
   form.mode = store == GatherMaskMode::STORE_REG;
   Lanewise(form, dstReg, srcReg, NoRegister{}, mask.value);
@@ -135,16 +127,14 @@ void Squeeze(U& dstReg, U& srcReg, MaskReg mask) {
 
 template <class T = DefaultType, class U>
 void Unsqueeze(U& dstReg, MaskReg mask) {
-  using namespace ascsim::reg;
-  static_assert(ascsim::IsInteger(TypeOf<T, U>()), "Unsqueeze gives integers");
+  static_assert(IsInteger(TypeOf<T, U>()), "Unsqueeze gives integers");
   Lanewise(NarrowLanesForm<T, U>(Code::Unsqueeze), dstReg, NoRegister{}, NoRegister{}, mask.value);
 }
 
 template <class T = DefaultType, class U = DefaultType, class S, class V>
 void Gather(S& dstReg, S& srcReg, V& indexReg) {
-  using namespace ascsim::reg;
   static_assert(BitsTypeOf<T, S>() == BitsTypeOf<U, V>(), "indices are as wide as the elements");
   Lanewise(NarrowLanesForm<T, S>(Code::Permute), dstReg, srcReg, indexReg, kAllLanes);
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api

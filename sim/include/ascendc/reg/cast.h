@@ -5,7 +5,7 @@
 
 namespace ascsim::reg {
 
-using AscendC::Reg::RegLayout;
+using api::RegLayout;
 
 constexpr uint32_t PositionOf(RegLayout layout) { return layout == RegLayout::UNKNOWN ? 0 : Index(layout); }
 
@@ -42,12 +42,11 @@ inline Value Convert(Form form, uint32_t position, Value source, Value old, Valu
 
 }  // namespace ascsim::reg
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 template <class T = DefaultType, class U = DefaultType, const CastTrait& trait = castTrait, class S, class V>
 void Cast(S& dstReg, V& srcReg, MaskReg mask) {
-  using namespace ascsim::reg;
-  constexpr Form kForm = ConvertForm(TypeOf<T, S>(), TypeOf<U, V>(), ascsim::RoundingOf(trait.roundMode),
+  constexpr Form kForm = ConvertForm(TypeOf<T, S>(), TypeOf<U, V>(), RoundingOf(trait.roundMode),
                                      FlagsOf(trait.mrgMode) | (trait.satMode == SatMode::SAT ? kSaturates : kNoFlags));
   constexpr uint32_t kFactor = WidthRatio(kForm.type, kForm.from);
   constexpr uint32_t kPosition = kFactor == 1 ? 0 : PositionOf(trait.layoutMode);
@@ -78,38 +77,34 @@ void Cast(S& dstReg, V& srcReg, MaskReg mask) {
 template <class T = DefaultType, RoundMode roundMode = RoundMode::CAST_NONE,
           MaskMergeMode mode = MaskMergeMode::ZEROING, class S>
 void Truncate(S& dstReg, S& srcReg, MaskReg mask) {
-  using namespace ascsim::reg;
-  Lanewise({Code::Truncate, TypeOf<T, S>(), Byte(ascsim::RoundingOf(roundMode)), FlagsOf(mode)}, dstReg, srcReg,
-           NoRegister{}, mask.value);
+  Lanewise({Code::Truncate, TypeOf<T, S>(), Byte(RoundingOf(roundMode)), FlagsOf(mode)}, dstReg, srcReg, NoRegister{},
+           mask.value);
 }
 
 template <class T = DefaultType, class U = DefaultType, RegLayout layout = RegLayout::ZERO,
           MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V>
 void ExpSub(S& dstReg, V& srcReg0, V& srcReg1, MaskReg mask) {
-  using namespace ascsim::reg;
   constexpr Form kWiden = ConvertForm(TypeOf<T, S>(), TypeOf<U, V>()).With(kImplied);
-  static_assert(kWiden.type == ascsim::DataType::F32, "ExpSub gives floats");
+  static_assert(kWiden.type == DataType::F32, "ExpSub gives floats");
   Sources sources{srcReg0.reg[0].value, srcReg1.reg[0].value, dstReg.reg[0].value, mask.value};
   if constexpr (kWiden.from != kWiden.type) {
-    static_assert(kWiden.from == ascsim::DataType::F16 && PositionOf(layout) < 2, "ExpSub takes floats or halves");
+    static_assert(kWiden.from == DataType::F16 && PositionOf(layout) < 2, "ExpSub takes floats or halves");
     sources.a = Convert(kWiden, PositionOf(layout), sources.a, Value::Undefined, kAllLanes);
     sources.b = Convert(kWiden, PositionOf(layout), sources.b, Value::Undefined, kAllLanes);
     sources.mask = WidenMask(mask.value, sizeof(half), 2, PositionOf(layout));
   }
-  dstReg.reg[0].value = Record(ElementForm<T, S, mode>(ascsim::ElementOp::ExpSub), sources);
+  dstReg.reg[0].value = Record(ElementForm<T, S, mode>(ElementOp::ExpSub), sources);
 }
 
 template <class T0 = DefaultType, class T1 = DefaultType, class T2, RegLayout layout = RegLayout::ZERO, class T3,
           class T4>
 void MulsCast(T3& dstReg, T4& srcReg, T2 scalarValue, MaskReg mask) {
-  using namespace ascsim::reg;
-  constexpr Form kNarrow = ConvertForm(TypeOf<T0, T3>(), TypeOf<T1, T4>(), ascsim::Rounding::NearestAway, kImplied);
-  static_assert(
-      kNarrow.type == ascsim::DataType::F16 && kNarrow.from == ascsim::DataType::F32 && PositionOf(layout) < 2,
-      "MulsCast makes halves of floats");
+  constexpr Form kNarrow = ConvertForm(TypeOf<T0, T3>(), TypeOf<T1, T4>(), Rounding::NearestAway, kImplied);
+  static_assert(kNarrow.type == DataType::F16 && kNarrow.from == DataType::F32 && PositionOf(layout) < 2,
+                "MulsCast makes halves of floats");
   T4 product;
   Muls(product, srcReg, scalarValue, mask);
   dstReg.reg[0].value = Convert(kNarrow, PositionOf(layout), product.reg[0].value, dstReg.reg[0].value, mask.value);
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api

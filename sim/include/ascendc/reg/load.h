@@ -5,11 +5,11 @@
 
 namespace ascsim::reg {
 
-using AscendC::Reg::AddrReg;
-using AscendC::Reg::LoadDist;
-using AscendC::Reg::MaskDist;
-using AscendC::Reg::PostLiteral;
-using AscendC::Reg::UnalignReg;
+using api::AddrReg;
+using api::LoadDist;
+using api::MaskDist;
+using api::PostLiteral;
+using api::UnalignReg;
 
 constexpr Form AccessForm(Code code, uint32_t width, uint32_t amount, uint32_t alignment) {
   return {code, UnsignedOfWidth(width), 0, kNoFlags, DataType::U8, Byte(alignment), static_cast<uint16_t>(amount)};
@@ -141,35 +141,33 @@ void LoadThrough(UnalignReg& ureg, Register& dst, const volatile void* src, uint
 
 }  // namespace ascsim::reg
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 template <class T = DefaultType, LoadDist dist = LoadDist::DIST_NORM, class U>
 void LoadAlign(U& dstReg, T* srcAddr, AddrReg offset = {}) {
-  ascsim::reg::LoadOne<dist>(dstReg, srcAddr, offset.bytes);
+  LoadOne<dist>(dstReg, srcAddr, offset.bytes);
 }
 
 template <class T = DefaultType, PostLiteral postMode, LoadDist dist = LoadDist::DIST_NORM, class U>
 void LoadAlign(U& dstReg, T*& srcAddr, int32_t postUpdateStride) {
-  ascsim::reg::LoadOne<dist>(dstReg, srcAddr, 0);
-  ascsim::reg::PostUpdate<postMode>(srcAddr, postUpdateStride * int64_t{sizeof(T)});
+  LoadOne<dist>(dstReg, srcAddr, 0);
+  PostUpdate<postMode>(srcAddr, postUpdateStride * int64_t{sizeof(T)});
 }
 
 template <class T = DefaultType, LoadDist dist, class U>
 void LoadAlign(U& dstReg0, U& dstReg1, T* srcAddr, AddrReg offset = {}) {
   static_assert(dist >= LoadDist::DIST_DINTLV_B8 && U::REG_NUM == 1, "two registers load with a DIST_DINTLV mode");
-  ascsim::reg::LoadDeinterleaved(ascsim::reg::DistributionOf(dist).width, dstReg0.reg[0].value, &dstReg1.reg[0].value,
-                                 srcAddr, offset.bytes);
+  LoadDeinterleaved(DistributionOf(dist).width, dstReg0.reg[0].value, &dstReg1.reg[0].value, srcAddr, offset.bytes);
 }
 
 template <class T = DefaultType, PostLiteral postMode, LoadDist dist, class U>
 void LoadAlign(U& dstReg0, U& dstReg1, T*& srcAddr, int32_t postUpdateStride) {
   LoadAlign<T, dist>(dstReg0, dstReg1, srcAddr);
-  ascsim::reg::PostUpdate<postMode>(srcAddr, postUpdateStride * int64_t{sizeof(T)});
+  PostUpdate<postMode>(srcAddr, postUpdateStride * int64_t{sizeof(T)});
 }
 
 template <class T = DefaultType, DataCopyMode, class U>
 void LoadAlign(U& dstReg, T* srcAddr, uint32_t dataBlockStride, MaskReg mask) {
-  using namespace ascsim::reg;
   static_assert(U::REG_NUM == 1, "blocks load into one register");
   Value& value = dstReg.reg[0].value;
   value = Access(BlocksForm(Code::LoadBlocks, sizeof(T), dataBlockStride),
@@ -178,54 +176,53 @@ void LoadAlign(U& dstReg, T* srcAddr, uint32_t dataBlockStride, MaskReg mask) {
 
 template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, class U>
 void LoadAlign(U& dstReg, T*& srcAddr, uint32_t dataBlockStride, uint32_t repeatStride, MaskReg mask) {
-  LoadAlign<T, dataMode>(dstReg, ascsim::reg::StepBlocks<postMode>(srcAddr, repeatStride), dataBlockStride, mask);
+  LoadAlign<T, dataMode>(dstReg, StepBlocks<postMode>(srcAddr, repeatStride), dataBlockStride, mask);
 }
 
 template <class T, MaskDist dist = MaskDist::DIST_NORM>
 void LoadAlign(MaskReg& mask, T* srcAddr, AddrReg offset = {}) {
-  mask.value = ascsim::reg::LoadMask<dist>(srcAddr, offset.bytes);
+  mask.value = LoadMask<dist>(srcAddr, offset.bytes);
 }
 
 template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>
 void LoadAlign(MaskReg& mask, T*& srcAddr, int32_t offset) {
-  mask.value = ascsim::reg::LoadMask<dist>(srcAddr, 0);
-  ascsim::reg::PostUpdate<postMode>(srcAddr, offset);
+  mask.value = LoadMask<dist>(srcAddr, 0);
+  PostUpdate<postMode>(srcAddr, offset);
 }
 
 template <class T>
 void LoadUnAlignPre(UnalignReg& ureg, T* srcAddr, AddrReg areg = {}) {
-  ascsim::reg::Record({ascsim::reg::Code::Prime}, {});
-  ureg.heldBlocks[0] = ureg.heldBlocks[1] = ascsim::reg::BlockOf(srcAddr, areg.bytes);
+  Record({Code::Prime}, {});
+  ureg.heldBlocks[0] = ureg.heldBlocks[1] = BlockOf(srcAddr, areg.bytes);
 }
 
 template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, class U>
 void LoadUnAlign(U& dstReg, UnalignReg& ureg, T*& srcAddr, uint32_t postUpdateStride) {
   const uint32_t bytes = postUpdateStride * uint32_t{sizeof(T)};
-  ascsim::reg::LoadThrough(ureg, dstReg, srcAddr, 0, bytes);
-  ascsim::reg::PostUpdate<postMode>(srcAddr, bytes);
+  LoadThrough(ureg, dstReg, srcAddr, 0, bytes);
+  PostUpdate<postMode>(srcAddr, bytes);
 }
 
 template <class T = DefaultType, class U>
 void LoadUnAlign(U& dstReg, UnalignReg& ureg, T* srcAddr) {
-  ascsim::reg::LoadThrough(ureg, dstReg, srcAddr, 0, 0);
+  LoadThrough(ureg, dstReg, srcAddr, 0, 0);
 }
 
 // The documentation gives `inc` no meaning.
 template <class T = DefaultType, class U>
 void LoadUnAlign(U& dstReg, UnalignReg& ureg, T* srcAddr, AddrReg areg, uint32_t /*inc*/) {
-  ascsim::reg::LoadThrough(ureg, dstReg, srcAddr, areg.bytes, 0);
+  LoadThrough(ureg, dstReg, srcAddr, areg.bytes, 0);
 }
 
 template <class T = DefaultType, class U>
 void Load(U& dstReg, T* srcAddr) {
-  ascsim::reg::Record({ascsim::reg::Code::Prime}, {});
-  ascsim::reg::LoadWhole(dstReg, srcAddr, 0, 1);
+  Record({Code::Prime}, {});
+  LoadWhole(dstReg, srcAddr, 0, 1);
 }
 
 template <class T0 = DefaultType, class T1, class T2 = DefaultType, class T3, class T4>
 void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg mask) {
-  using namespace ascsim::reg;
-  static_assert(WidthOf(TypeOf<T0, T3>()) == (sizeof(T1) < 2 ? 2 : sizeof(T1)) && ascsim::IsInteger(TypeOf<T2, T4>()),
+  static_assert(WidthOf(TypeOf<T0, T3>()) == (sizeof(T1) < 2 ? 2 : sizeof(T1)) && IsInteger(TypeOf<T2, T4>()),
                 "Gather keeps the width of its elements, except that bytes become 16 bits");
   Assign(dstReg, [&](uint32_t half) {
     return Access(IndexedForm<T1, T3, T4>(Code::Gather, half),
@@ -236,12 +233,11 @@ void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg mask) {
 
 template <class T = DefaultType, class U, class S>
 void GatherB(U& dstReg, T* baseAddr, S& index, MaskReg mask) {
-  using namespace ascsim::reg;
   static_assert(U::REG_NUM == 1 && sizeof(typename S::ActualT) == 4, "GatherB fills one register by 32-bit offsets");
-  Form form = AccessForm(Code::GatherBlocks, sizeof(T), 0, ascsim::kBlockBytes);
-  form.from = ascsim::DataType::U32;
+  Form form = AccessForm(Code::GatherBlocks, sizeof(T), 0, kBlockBytes);
+  form.from = DataType::U32;
   Value& value = dstReg.reg[0].value;
   value = Access(form, {Value::Undefined, index.reg[0].value, value, mask.value}, baseAddr);
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api

@@ -4,11 +4,13 @@
 #include "ascendc/number_types.h"
 #include "ascendc/vector/modes.h"
 
-namespace AscendC {
+// The API is defined here, where the names that it is built from hide any that a kernel has. Kernels see it as
+// AscendC::Reg.
+namespace ascsim::reg::api {
 
-enum class SpecialPurposeReg { AR = 0 };
-
-namespace Reg {
+using AscendC::CMPMODE;
+using AscendC::ReduceType;
+using AscendC::RoundMode;
 
 struct DefaultType {};
 
@@ -32,7 +34,6 @@ enum class MemType { VEC_STORE, VEC_LOAD, SCALAR_STORE, SCALAR_LOAD, VEC_ALL, SC
 enum class DataCopyMode { DATA_BLOCK_COPY };
 enum class GatherMaskMode { NO_STORE_REG, STORE_REG };
 enum class PairReduce { SUM };
-using AscendC::ReduceType;
 
 enum class LoadDist {
   DIST_NORM,
@@ -85,11 +86,11 @@ struct SpecificMode {
   MaskMergeMode mrgMode = MaskMergeMode::ZEROING;
   Algo algo = Algo::INTRINSIC;
 };
-using ExpSpecificMode = SpecificMode<ExpAlgo>;
-using LnSpecificMode = SpecificMode<LnAlgo>;
-using LogSpecificMode = SpecificMode<LogAlgo>;
-using Log2SpecificMode = SpecificMode<Log2Algo>;
-using Log10SpecificMode = SpecificMode<Log10Algo>;
+using ExpSpecificMode = SpecificMode<AscendC::ExpAlgo>;
+using LnSpecificMode = SpecificMode<AscendC::LnAlgo>;
+using LogSpecificMode = SpecificMode<AscendC::LogAlgo>;
+using Log2SpecificMode = SpecificMode<AscendC::Log2Algo>;
+using Log10SpecificMode = SpecificMode<AscendC::Log10Algo>;
 
 template <class Algo>
 struct PrecisionMode {
@@ -97,11 +98,18 @@ struct PrecisionMode {
   bool precisionMode = false;
   Algo algo = Algo::INTRINSIC;
 };
-using DivSpecificMode = PrecisionMode<DivAlgo>;
-using SqrtSpecificMode = PrecisionMode<SqrtAlgo>;
+using DivSpecificMode = PrecisionMode<AscendC::DivAlgo>;
+using SqrtSpecificMode = PrecisionMode<AscendC::SqrtAlgo>;
 
-}  // namespace Reg
+}  // namespace ascsim::reg::api
 
+namespace AscendC {
+
+enum class SpecialPurposeReg { AR = 0 };
+
+namespace Reg {
+using namespace ascsim::reg::api;
+}
 namespace MicroAPI = Reg;
 
 }  // namespace AscendC

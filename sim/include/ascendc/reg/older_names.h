@@ -14,10 +14,10 @@ using IfLoads = std::enable_if_t<kIsRegister<First> || std::is_same_v<std::decay
 
 }  // namespace ascsim::reg
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 template <class T = DefaultType, auto... modes, class Dst, class... Rest>
-ascsim::reg::IfLoads<Dst> DataCopy(Dst& dst, Rest&&... rest) {
+IfLoads<Dst> DataCopy(Dst& dst, Rest&&... rest) {
   if constexpr (std::is_same_v<T, DefaultType>) {
     LoadAlign(dst, rest...);
   } else {
@@ -32,12 +32,12 @@ std::enable_if_t<std::is_pointer_v<std::decay_t<Dst>>> DataCopy(Dst&& dstAddr, S
 }
 
 template <class T = DefaultType, auto... modes, class Dst, class Address, class... Rest>
-ascsim::reg::IfLoads<Dst> DataCopyUnAlign(Dst& dstReg, UnalignReg& ureg, Address&& srcAddr, Rest&&... rest) {
+IfLoads<Dst> DataCopyUnAlign(Dst& dstReg, UnalignReg& ureg, Address&& srcAddr, Rest&&... rest) {
   LoadUnAlign<std::remove_pointer_t<std::decay_t<Address>>, modes...>(dstReg, ureg, srcAddr, rest...);
 }
 
 template <class T = DefaultType, auto... modes, class Address, class Src, class... Rest>
-ascsim::reg::IfLoads<Src> DataCopyUnAlign(Address&& dstAddr, Src& src, UnalignReg& ureg, Rest&&... rest) {
+IfLoads<Src> DataCopyUnAlign(Address&& dstAddr, Src& src, UnalignReg& ureg, Rest&&... rest) {
   StoreUnAlign<std::remove_pointer_t<std::decay_t<Address>>, modes...>(dstAddr, src, ureg, rest...);
 }
 
@@ -67,7 +67,7 @@ void DataCopyScatter(T* baseAddr, S& srcReg, V& index, MaskReg mask) {
 }
 
 template <class T = DefaultType, MaskMergeMode mode = MaskMergeMode::MERGING, class U>
-ascsim::reg::IfLoads<U> Copy(U& dstReg, U& srcReg, MaskReg mask = {ascsim::reg::kAllLanes}) {
+IfLoads<U> Copy(U& dstReg, U& srcReg, MaskReg mask = {kAllLanes}) {
   Move<T, mode>(dstReg, srcReg, mask);
 }
 
@@ -167,7 +167,7 @@ void FusedMulsCast(T3& dstReg, T4& srcReg, T2 scalarValue, MaskReg mask) {
   MulsCast<T0, T1, T2, layout>(dstReg, srcReg, scalarValue, mask);
 }
 
-inline void MaskMov(MaskReg& dst, MaskReg src, MaskReg mask = {ascsim::reg::kAllLanes}) { Move(dst, src, mask); }
+inline void MaskMov(MaskReg& dst, MaskReg src, MaskReg mask = {kAllLanes}) { Move(dst, src, mask); }
 inline void MaskNot(MaskReg& dst, MaskReg src, MaskReg mask) { Not(dst, src, mask); }
 inline void MaskAnd(MaskReg& dst, MaskReg src0, MaskReg src1, MaskReg mask) { And(dst, src0, src1, mask); }
 inline void MaskOr(MaskReg& dst, MaskReg src0, MaskReg src1, MaskReg mask) { Or(dst, src0, src1, mask); }
@@ -194,4 +194,4 @@ void MaskUnPack(MaskReg& dst, MaskReg src) {
   UnPack<part>(dst, src);
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api

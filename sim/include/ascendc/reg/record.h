@@ -16,16 +16,13 @@ void EndVectorFunction();
 reg::Value RecordOperation(reg::Form form, reg::Sources sources, uint64_t scalar);
 reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address);
 
-// For debug output: the 256 bytes that a register holds at this point of the vector function.
-const void* PeekRegister(reg::Value value);
-
 }  // namespace ascsim::rt
 
 namespace ascsim::reg {
 
-using AscendC::Reg::DefaultType;
-using AscendC::Reg::MaskMergeMode;
-using AscendC::Reg::MaskReg;
+using api::DefaultType;
+using api::MaskMergeMode;
+using api::MaskReg;
 
 #ifdef ASCSIM_HAS_VECTOR
 inline Value Record(Form form, Sources sources, uint64_t scalar = 0) {
@@ -110,7 +107,7 @@ void Assign(Register& dst, MakeHalf makeHalf) {
 // Stands for a source that an operation does not have.
 struct NoRegister {
   static constexpr int REG_NUM = 1;
-  AscendC::Reg::VectorRegister reg[1];
+  api::VectorRegister reg[1];
 };
 
 // An operation in which each lane depends only on the same lane of its sources.

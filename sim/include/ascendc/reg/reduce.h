@@ -39,16 +39,15 @@ void ReduceGroupsOf(Dst& dst, const Src& src, MaskReg mask) {
 
 }  // namespace ascsim::reg
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class U>
 void Compare(MaskReg& dst, U& srcReg0, U& srcReg1, MaskReg mask) {
-  dst.value = ascsim::reg::CompareLanes<T>(mode, ascsim::reg::kNoFlags, srcReg0, srcReg1, mask.value, 0);
+  dst.value = CompareLanes<T>(mode, kNoFlags, srcReg0, srcReg1, mask.value, 0);
 }
 
 template <class T = DefaultType, CMPMODE mode = CMPMODE::EQ, class U, class S>
 void Compares(MaskReg& dst, U& srcReg, S scalarValue, MaskReg mask) {
-  using namespace ascsim::reg;
   dst.value = CompareLanes<T>(mode, kScalar, srcReg, NoRegister{}, mask.value, ScalarFor<U>(scalarValue));
 }
 
@@ -56,13 +55,13 @@ void Compares(MaskReg& dst, U& srcReg, S scalarValue, MaskReg mask) {
 template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V>
 void Reduce(S& dstReg, V srcReg, MaskReg mask) {
-  ascsim::reg::ReduceGroupsOf<type, T, U, mode, ascsim::reg::kVectorBytes>(dstReg, srcReg, mask);
+  ReduceGroupsOf<type, T, U, mode, kVectorBytes>(dstReg, srcReg, mask);
 }
 
 template <ReduceType type = ReduceType::SUM, class T = DefaultType, class U = DefaultType,
           MaskMergeMode mode = MaskMergeMode::ZEROING, class S, class V>
 void ReduceDataBlock(S& dstReg, V srcReg, MaskReg mask) {
-  ascsim::reg::ReduceGroupsOf<type, T, U, mode, ascsim::kBlockBytes>(dstReg, srcReg, mask);
+  ReduceGroupsOf<type, T, U, mode, kBlockBytes>(dstReg, srcReg, mask);
 }
 
 template <ReduceType type, class T, MaskMergeMode mode, class U>
@@ -72,13 +71,12 @@ void ReduceDataBlock(U& dstReg, U srcReg, MaskReg mask) {
 
 template <PairReduce = PairReduce::SUM, class T = DefaultType, MaskMergeMode mode = MaskMergeMode::ZEROING, class U>
 void PairReduceElem(U& dstReg, U srcReg, MaskReg mask) {
-  ascsim::reg::ReduceGroupsOf<ReduceType::SUM, T, T, mode, 2 * sizeof(typename U::ActualT)>(dstReg, srcReg, mask);
+  ReduceGroupsOf<ReduceType::SUM, T, T, mode, 2 * sizeof(typename U::ActualT)>(dstReg, srcReg, mask);
 }
 
 template <class T = DefaultType, class U = DefaultType, HistogramsBinType mode, HistogramsType type, class S, class V>
 void Histograms(V& dstReg, S& srcReg, MaskReg mask) {
-  using namespace ascsim::reg;
-  static_assert(TypeOf<T, S>() == ascsim::DataType::U8 && TypeOf<U, V>() == ascsim::DataType::U16,
+  static_assert(TypeOf<T, S>() == DataType::U8 && TypeOf<U, V>() == DataType::U16,
                 "Histograms counts uint8_t in uint16_t");
   Form form{Code::Histogram};
   form.mode = type == HistogramsType::ACCUMULATE;
@@ -86,4 +84,4 @@ void Histograms(V& dstReg, S& srcReg, MaskReg mask) {
   Lanewise(form, dstReg, srcReg, NoRegister{}, mask.value);
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api

@@ -4,6 +4,7 @@
 #include "ascendc/reg/arithmetic.h"
 #include "ascendc/reg/arrange.h"
 #include "ascendc/reg/cast.h"
+#include "ascendc/reg/dump.h"
 #include "ascendc/reg/load.h"
 #include "ascendc/reg/masks.h"
 #include "ascendc/reg/older_names.h"

@@ -6,11 +6,11 @@
 #include "ascendc/reg/modes.h"
 #include "isa/reg/operation.h"
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 // Kernels view a register as another type by casting a reference to it.
 struct __attribute__((may_alias)) VectorRegister {
-  ascsim::reg::Value value = ascsim::reg::Value::Undefined;
+  Value value = Value::Undefined;
 };
 
 // With two registers, the first has the low or real half of each element.
@@ -29,7 +29,7 @@ struct __attribute__((may_alias)) RegTensor {
 };
 
 struct MaskReg {
-  ascsim::reg::Value value = ascsim::reg::Value::Undefined;
+  Value value = Value::Undefined;
 };
 
 struct AddrReg {
@@ -37,7 +37,7 @@ struct AddrReg {
 };
 
 struct UnalignReg {
-  ascsim::reg::Value lastStore = ascsim::reg::Value::Undefined;
+  Value lastStore = Value::Undefined;
   uint32_t heldBlocks[2] = {~0U, ~0U};  // The blocks of UB in which the next load may begin.
 };
 using UnalignRegForLoad = UnalignReg;
@@ -49,4 +49,4 @@ AddrReg CreateAddrReg(uint16_t index0, uint32_t stride0, uint16_t index1 = 0, ui
   return {(index0 * stride0 + index1 * stride1 + index2 * stride2 + index3 * stride3) * uint32_t{sizeof(T)}};
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api

@@ -5,7 +5,7 @@
 
 namespace ascsim::reg {
 
-using AscendC::Reg::StoreDist;
+using api::StoreDist;
 
 template <StoreDist kDist, class T, class Register>
 void StoreOne(T* dst, uint32_t offset, const Register& src, Value mask) {
@@ -71,32 +71,31 @@ inline void Flush(UnalignReg& ureg, const void* dst, bool mayJump) {
 
 }  // namespace ascsim::reg
 
-namespace AscendC::Reg {
+namespace ascsim::reg::api {
 
 template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, class U>
 void StoreAlign(T* dstAddr, U& srcReg, MaskReg mask) {
-  ascsim::reg::StoreOne<dist>(dstAddr, 0, srcReg, mask.value);
+  StoreOne<dist>(dstAddr, 0, srcReg, mask.value);
 }
 
 template <class T = DefaultType, StoreDist dist = StoreDist::DIST_NORM, class U>
 void StoreAlign(T* dstAddr, U& srcReg, AddrReg offset, MaskReg mask) {
-  ascsim::reg::StoreOne<dist>(dstAddr, offset.bytes, srcReg, mask.value);
+  StoreOne<dist>(dstAddr, offset.bytes, srcReg, mask.value);
 }
 
 template <class T = DefaultType, PostLiteral postMode, StoreDist dist = StoreDist::DIST_NORM, class U>
 void StoreAlign(T*& dstAddr, U& srcReg, int32_t postUpdateStride, MaskReg mask) {
-  ascsim::reg::StoreOne<dist>(dstAddr, 0, srcReg, mask.value);
-  ascsim::reg::PostUpdate<postMode>(dstAddr, postUpdateStride * int64_t{sizeof(T)});
+  StoreOne<dist>(dstAddr, 0, srcReg, mask.value);
+  PostUpdate<postMode>(dstAddr, postUpdateStride * int64_t{sizeof(T)});
 }
 
 // The chip ignores the mask of an interleaving store.
 template <class T = DefaultType, StoreDist dist, class U>
 void StoreAlign(T* dstAddr, U& srcReg0, U& srcReg1, AddrReg offset, MaskReg /*mask*/) {
-  using namespace ascsim::reg;
   static_assert(dist >= StoreDist::DIST_INTLV_B8 && U::REG_NUM == 1, "two registers store with a DIST_INTLV mode");
-  constexpr uint32_t kWidth = 1U << (ascsim::Index(dist) - ascsim::Index(StoreDist::DIST_INTLV_B8));
+  constexpr uint32_t kWidth = 1U << (Index(dist) - Index(StoreDist::DIST_INTLV_B8));
   for (uint32_t half = 0; half < 2; ++half) {
-    Access(AccessForm(Code::Store, kWidth, kVectorBytes, ascsim::kBlockBytes).With(half == 0 ? kPair : kImplied),
+    Access(AccessForm(Code::Store, kWidth, kVectorBytes, kBlockBytes).With(half == 0 ? kPair : kImplied),
            {Arrange(Shuffle::Zip, kWidth, 2, half, srcReg0.reg[0].value, srcReg1.reg[0].value)}, dstAddr,
            offset.bytes + half * kVectorBytes);
   }
@@ -109,7 +108,6 @@ void StoreAlign(T* dstAddr, U& srcReg0, U& srcReg1, MaskReg mask) {
 
 template <class T = DefaultType, DataCopyMode, class U>
 void StoreAlign(T* dstAddr, U& srcReg, uint32_t dataBlockStride, MaskReg mask) {
-  using namespace ascsim::reg;
   static_assert(U::REG_NUM == 1, "blocks store from one register");
   Access(BlocksForm(Code::StoreBlocks, sizeof(T), dataBlockStride),
          {srcReg.reg[0].value, Value::Undefined, Value::Undefined, mask.value}, dstAddr);
@@ -117,30 +115,28 @@ void StoreAlign(T* dstAddr, U& srcReg, uint32_t dataBlockStride, MaskReg mask) {
 
 template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, class U>
 void StoreAlign(T*& dstAddr, U& srcReg, uint32_t dataBlockStride, uint32_t repeatStride, MaskReg mask) {
-  StoreAlign<T, dataMode>(ascsim::reg::StepBlocks<postMode>(dstAddr, repeatStride), srcReg, dataBlockStride, mask);
+  StoreAlign<T, dataMode>(StepBlocks<postMode>(dstAddr, repeatStride), srcReg, dataBlockStride, mask);
 }
 
 template <class T, MaskDist dist = MaskDist::DIST_NORM>
 void StoreAlign(T* dstAddr, MaskReg& mask, AddrReg offset = {}) {
-  ascsim::reg::StoreMask<dist>(dstAddr, offset.bytes, mask.value);
+  StoreMask<dist>(dstAddr, offset.bytes, mask.value);
 }
 
 template <class T, PostLiteral postMode, MaskDist dist = MaskDist::DIST_NORM>
 void StoreAlign(T*& dstAddr, MaskReg& mask, int32_t offset) {
-  ascsim::reg::StoreMask<dist>(dstAddr, 0, mask.value);
-  ascsim::reg::PostUpdate<postMode>(dstAddr, offset);
+  StoreMask<dist>(dstAddr, 0, mask.value);
+  PostUpdate<postMode>(dstAddr, offset);
 }
 
 template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, class U>
 void StoreUnAlign(T*& dstAddr, U& srcReg, UnalignReg& ureg, uint32_t postUpdateStride) {
-  using namespace ascsim::reg;
   ureg.lastStore = StoreElements(StreamForm(Code::Store), dstAddr, 0, srcReg, postUpdateStride, ureg.lastStore);
   PostUpdate<postMode>(dstAddr, postUpdateStride * int64_t{sizeof(T)});
 }
 
 template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, class U>
 void StoreUnAlign(T* dstAddr, U& srcReg, UnalignReg& ureg, AddrReg areg) {
-  using namespace ascsim::reg;
   static_assert(postMode == PostLiteral::POST_MODE_UPDATE, "this call has no POST_MODE_NORMAL");
   ureg.lastStore = StoreElements(StreamForm(Code::Store, true), dstAddr, areg.bytes, srcReg, kVectorBytes / sizeof(T),
                                  ureg.lastStore);
@@ -149,7 +145,6 @@ void StoreUnAlign(T* dstAddr, U& srcReg, UnalignReg& ureg, AddrReg areg) {
 // Stores what the last Squeeze with STORE_REG kept, at the offset in AR.
 template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, class U>
 void StoreUnAlign(T* dstAddr, U& srcReg, UnalignReg& ureg) {
-  using namespace ascsim::reg;
   ureg.lastStore = Access(StreamForm(Code::StoreSqueezed, postMode == PostLiteral::POST_MODE_UPDATE),
                           {srcReg.reg[0].value, Value::Undefined, ureg.lastStore}, dstAddr);
 }
@@ -157,7 +152,6 @@ void StoreUnAlign(T* dstAddr, U& srcReg, UnalignReg& ureg) {
 // One bit for each lane of T.
 template <class T>
 void StoreUnAlign(T*& dstAddr, MaskReg& mask, UnalignReg& ureg) {
-  using namespace ascsim::reg;
   static_assert(sizeof(T) == 2 || sizeof(T) == 4, "a mask stores unaligned for 16-bit and 32-bit types");
   Form form = StreamForm(Code::Store);
   form.amount = form.part = kMaskBytes / sizeof(T);
@@ -169,34 +163,32 @@ void StoreUnAlign(T*& dstAddr, MaskReg& mask, UnalignReg& ureg) {
 template <class T, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE>
 void StoreUnAlignPost(T*& dstAddr, UnalignReg& ureg, int32_t postUpdateStride) {
   constexpr bool kUpdates = postMode == PostLiteral::POST_MODE_UPDATE;
-  ascsim::reg::Flush(ureg, kUpdates ? dstAddr : dstAddr + postUpdateStride, false);
+  Flush(ureg, kUpdates ? dstAddr : dstAddr + postUpdateStride, false);
   if (kUpdates) dstAddr += postUpdateStride;
 }
 
 // In these two forms the stores that came before say where the last bytes belong.
 template <class T>
 void StoreUnAlignPost(T* dstAddr, UnalignReg& ureg, AddrReg /*areg*/ = {}) {
-  ascsim::reg::Flush(ureg, dstAddr, true);
+  Flush(ureg, dstAddr, true);
 }
 
 template <class T = DefaultType, class U>
-void Store(T* dstAddr, U& srcReg, uint32_t count = ascsim::reg::kVectorBytes * U::REG_NUM / sizeof(T)) {
-  using namespace ascsim::reg;
+void Store(T* dstAddr, U& srcReg, uint32_t count = kVectorBytes * U::REG_NUM / sizeof(T)) {
   StoreElements(AccessForm(Code::Store, 1, 0, 1), dstAddr, 0, srcReg, count, Value::Undefined);
   Record({Code::Flush}, {});
 }
 
 template <class T = DefaultType, class U = DefaultType, class S, class V>
 void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg mask) {
-  using namespace ascsim::reg;
-  static_assert(ascsim::IsInteger(TypeOf<U, V>()), "indices are integers");
+  static_assert(IsInteger(TypeOf<U, V>()), "indices are integers");
   for (uint32_t half = 0; half < S::REG_NUM; ++half) {
     Access(IndexedForm<T, S, V>(Code::Scatter, half),
            {HalfOf(srcReg, half), index.reg[0].value, Value::Undefined, MaskOfHalf<S>(mask.value, half)}, baseAddr);
   }
 }
 
-}  // namespace AscendC::Reg
+}  // namespace ascsim::reg::api
 
 // The intrinsic under StoreUnAlignPost.
 inline constexpr struct PostUpdateTag {

@@ -12,7 +12,7 @@ struct VectorScope {
   VectorScope& operator=(const VectorScope&) = delete;
 };
 
-constexpr uint8_t ClassesOf(AscendC::Reg::MemType type) {
+constexpr uint8_t ClassesOf(api::MemType type) {
   constexpr uint8_t kClasses[] = {kVectorStores,
                                   kVectorLoads,
                                   kScalarStores,
@@ -56,18 +56,18 @@ int64_t GetSpr() {
   return value;
 }
 
-namespace Reg {
+}  // namespace AscendC
+
+namespace ascsim::reg::api {
 
 using AscendC::ClearSpr;
 
 template <MemType src, MemType dst>
 void LocalMemBar() {
-  using namespace ascsim::reg;
   Form form{Code::Barrier};
   form.mode = ClassesOf(src);
   form.part = ClassesOf(dst);
   Record(form, {});
 }
 
-}  // namespace Reg
-}  // namespace AscendC
+}  // namespace ascsim::reg::api
