@@ -21,3 +21,5 @@ foreach(source ${test_sources})
     add_test(NAME ${folder} COMMAND ${program})
   endif()
 endforeach()
+
+target_link_libraries(test_tools_compiler PRIVATE ascsim_compiler)

@@ -39,7 +39,10 @@ void Retire(BufferSlots& slots) {
 }
 
 void RewindArenas(PipeState& pipe) {
-  for (unsigned space = 0; space < kLocalSpaceCount; ++space) pipe.arenas[space] = {0, 0, Chip().capacity[space]};
+  for (unsigned space = 0; space < kLocalSpaceCount; ++space) {
+const uint32_t start = ThisCore().resources.arrayBytes[space];
+pipe.arenas[space] = {start, start, Chip().capacity[space]};
+}
 }
 
 // "2 x 4096 + 64": the sizes of the buffers in one memory, in the order of their InitBuffer calls.

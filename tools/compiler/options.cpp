@@ -19,8 +19,7 @@ bool Matches(std::string_view word, std::initializer_list<std::string_view> patt
 bool HasNoEffect(std::string_view flag) {
   return Matches(flag, {"--cce-simd-vf-fusion=*", "--cce-res-usage", "--cce-enable-print", "--cce-enable-sanitizer",
                         "--sanitizer", "--cce-aicore-lang", "--cce-aicore-input-parameter-size=*", "--cce-long-call=*",
-                        "--cce-disable-kernel-global-attr-check", "--cce-disable-asc-reserved-ubuf",
-                        "--cce-disable-vf-stack-reserved-ubuf", "--cce-fatobj-link", "--cce-no-dcache-flush",
+                        "--cce-disable-kernel-global-attr-check", "--cce-fatobj-link",
                         "--run-mode=npu", "--run-mode=sim", "-pipe", "-flto*"});
 }
 
@@ -139,8 +138,7 @@ class Parser {
     } else if (Matches(Word(), {"-Xhost-start", "-Xaicore-start", "-Xhost-end", "-Xaicore-end"})) {
       section_ =
           Word().ends_with("end") ? nullptr : &(Word() == "-Xhost-start" ? options_.hostFlags : options_.deviceFlags);
-    } else if (Word() == "--enable-simt") {
-      throw std::runtime_error("--enable-simt: ascsim does not simulate SIMT kernels");
+    } else if (Matches(Word(), {"--enable-simt", "--cce-aicpu*", "--cce-disable-asc-reserved-ubuf", "--cce-disable-vf-stack-reserved-ubuf", "--cce-no-dcache-flush"})) { throw std::runtime_error("ascsim does not simulate what '" + Word() + "' asks for");
     } else if (TakeValue("-mllvm")) {
       if (!Matches(value_, {"-cce-*", "--cce-*"})) throw std::runtime_error("unknown option '-mllvm " + value_ + "'");
     } else {

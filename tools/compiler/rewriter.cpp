@@ -8,6 +8,13 @@ namespace {
 
 using Position = std::optional<size_t>;
 
+struct Memory {
+  std::string_view qualifier;
+  std::string_view space;
+};
+
+constexpr Memory kMemories[] = {{"__ubuf__", "Ub"}, {"__local_mem__", "Ub"}, {"__cbuf__", "L1"}, {"__ca__", "L0A"}, {"__cb__", "L0B"}, {"__cc__", "L0C"}, {"__fbuf__", "FixBuffer"}, {"__biasbuf__", "BiasTable"}, {"__ssbuf__", "Mailbox"}};
+
 bool Opens(const Token& token) { return token == "(" || token == "[" || token == "{"; }
 bool Closes(const Token& token) { return token == ")" || token == "]" || token == "}"; }
 
@@ -27,6 +34,7 @@ class Rewriter {
     for (size_t index = 0; index < tokens_.size(); ++index) {
       if (tokens_[index] == "[") DropExecutionSpaces(index);
       if (IsTriple(index, "<")) RewriteLaunch(index);
+if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
     }
     if (edits_.empty()) return std::nullopt;
 
@@ -97,6 +105,21 @@ class Rewriter {
     if (!Is(close, "]") || !(afterInline || (isPair && !beforeBody))) return;
     Insert(open, " ", open);
     Erase(open, close + 1);
+  }
+
+  // In any other declaration the qualifier only says what a pointer points to.
+  void MarkLocalArray(size_t qualifier) {
+    const auto* memory = std::ranges::find(kMemories, tokens_[qualifier].text, &Memory::qualifier);
+    if (memory == std::end(kMemories)) return;
+    size_t index = qualifier + 1;
+    for (int angles = 0; index < tokens_.size() && !Is(index, ";"); ++index) {
+      const Token& token = tokens_[index];
+      if (token.directive != tokens_[qualifier].directive) return;
+      if (angles == 0 && token.kind != Token::Kind::Name && token != "::" && token != "<") break;
+      angles += int{token == "<"} - int{token == ">"};
+    }
+    if (!Is(index, "[") || index == qualifier + 1 || !FollowsName(index)) return;
+    Insert(qualifier, "ASCSIM_LOCAL_ARRAY(" + std::string(memory->space) + ") ", qualifier);
   }
 
   // The bracket that opens the one at `close`.

@@ -1,4 +1,5 @@
-// Turns the syntax of Ascend C that macros cannot reach into C++: `kernel<<<...>>>` and `[host, aicore]`.
+// Turns the syntax of Ascend C that macros cannot reach into C++: `kernel<<<...>>>`, `[host, aicore]` and
+// arrays in local memory.
 #pragma once
 
 #include <optional>

@@ -76,7 +76,7 @@ Words AscendFlags(const Options& options, Pass pass) {
 
 Words PluginFlags(const Options& options, Pass pass, const std::string& unit) {
   const Installation& installation = ThisInstallation();
-  Words flags = {"-fplugin=" + Plugin().string(), "-fpass-plugin=" + Plugin().string()};
+  Words flags = {"-fno-crash-diagnostics", "-fplugin=" + Plugin().string(), "-fpass-plugin=" + Plugin().string()};
   const auto set = [&](const std::string& name, const std::string& value) {
     Append(flags, {"-mllvm", "-ascsim-" + name + "=" + value});
   };
@@ -86,7 +86,7 @@ Words PluginFlags(const Options& options, Pass pass, const std::string& unit) {
   set("auto-sync", options.autoSync ? "1" : "0");
   set("relocatable", options.relocatable ? "1" : "0");
   for (const fs::path& folder : {installation.Include(), installation.share / "isa", fs::path("/usr/include"),
-                                 fs::path("/lib/gcc"), fs::path("/usr/lib/gcc"), fs::path(ASCSIM_LLVM)}) {
+                                 fs::path("/usr/lib/gcc"), fs::path(ASCSIM_LLVM)}) {
     set("library", (folder / "").lexically_normal());
   }
   return flags;

@@ -53,7 +53,7 @@ class LocalMemAllocator {
     return tensor;
   }
 
-  uint32_t next_ = 0;
+  uint32_t next_ = ascsim::ThisCore().resources.arrayBytes[ascsim::Index(ascsim::SpaceOf(DefaultPosition()))];
 };
 
 }  // namespace AscendC

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "ascsim/launch.h"
+#include "isa/hardware.h"
 
 #define __ASCSIM__ 1
 #define __CCE__ 1
@@ -68,6 +69,14 @@
 #define __simd_vf__ __aicore__ __attribute__((annotate("ascsim.vector_function")))
 #define __simd_callee__ __aicore__
 #define __BLOCK_LOCAL__ __attribute__((annotate("ascsim.per_core")))
+
+// The launch rewriter puts this before an array that is declared in a local memory.
+#define ASCSIM_LOCAL_ARRAY(space) __attribute__((annotate("ascsim.local_array", ::ascsim::Space::space)))
+
+#define __simt_vf__ __attribute__((unavailable("ascsim does not simulate SIMT functions")))
+#define __simt_callee__ __simt_vf__
+#define __aicpu__ __attribute__((unavailable("ascsim does not simulate the AI CPU")))
+#define __launch_bounds__(...)
 
 #define __forceinline__ inline
 #define __no_simd_vf_fusion__

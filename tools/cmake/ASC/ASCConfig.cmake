@@ -1,6 +1,7 @@
 # Makes find_package(ASC) and the language ASC resolve to ascsim. Like the vendor's package, it comes before project().
 
-get_filename_component(ASCSIM_ROOT "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+get_filename_component(ASCSIM_ROOT "${CMAKE_CURRENT_LIST_DIR}" REALPATH)
+get_filename_component(ASCSIM_ROOT "${ASCSIM_ROOT}/../../.." ABSOLUTE)
 set(ASCSIM_EXECUTABLE "${ASCSIM_ROOT}/bin/ascsim")
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 

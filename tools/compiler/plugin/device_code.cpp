@@ -15,7 +15,9 @@ namespace {
 using namespace llvm;
 
 constexpr StringLiteral kCoreData = "ascsim_core_data";
-constexpr int kDefaultPriority = 65535;
+// The runtime copies the data when it is registered, so every initialiser must have run by then.
+constexpr int kInitializerPriority = 65533;
+constexpr int kRegistrationPriority = 65534;
 
 // A plain global variable is one object in GM. All passes and sources name the same one.
 bool IsShared(GlobalValue& global, const Qualifiers& qualifiers) {
@@ -65,21 +67,18 @@ void DropHostInitializers(Module& module, const SetVector<GlobalValue*>& reachab
     if (GlobalVariable* list = module.getGlobalVariable(name)) list->eraseFromParent();
   }
   module.setModuleInlineAsm("");
-  for (Function& function : module) {
-    if (function.getName().starts_with("__cxx_global_var_init") && InitializesAny(function, reachable)) {
-      appendToGlobalCtors(module, &function, kDefaultPriority);
+  for (Function& function : module) { if (function.getName().starts_with("__cxx_global_var_init") && InitializesAny(function, reachable)) {
+      appendToGlobalCtors(module, &function, kInitializerPriority);
     }
   }
 }
 
 void BracketVectorFunction(Function& function) {
-  IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  IRBuilder<> builder(function.getContext());
   const auto call = [&](StringRef name) {
     builder.CreateCall(function.getParent()->getOrInsertFunction(name, builder.getVoidTy()));
   };
-  if (DISubprogram* scope = function.getSubprogram()) {
-    builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, scope));
-  }
+  MoveToStart(builder, function);
   call("_ZN6ascsim2rt19BeginVectorFunctionEv");
   for (BasicBlock& block : function) {
     if (!isa<ReturnInst>(block.getTerminator())) continue;
@@ -129,6 +128,11 @@ Function* EmitCoreDataRegistration(Module& module) {
 
 }  // namespace
 
+void MoveToStart(IRBuilder<>& builder, Function& function) {
+builder.SetInsertPoint(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+if (DISubprogram* scope = function.getSubprogram()) { builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, scope)); }
+}
+
 void ExtractDeviceCode(Module& module, const Qualifiers& qualifiers, const Settings& settings) {
   // Line tables leave out the symbol, which is the only source of a qualified name once a function is inlined.
   for (Function& function : module) {
@@ -137,7 +141,9 @@ void ExtractDeviceCode(Module& module, const Qualifiers& qualifiers, const Setti
     }
   }
 
-  std::vector<GlobalValue*> roots;
+  PlaceLocalArrays(module, qualifiers);
+
+std::vector<GlobalValue*> roots;
   for (GlobalAlias& alias : module.aliases()) SetDeviceLinkage(alias, qualifiers, settings);
   for (GlobalObject& object : module.global_objects()) SetDeviceLinkage(object, qualifiers, settings);
   for (GlobalValue& global : module.global_values()) {
@@ -173,7 +179,7 @@ void GatherCoreData(Module& module) {
   }
   if (!any) return;
   Function* registration = EmitCoreDataRegistration(module);
-  appendToGlobalCtors(module, registration, kDefaultPriority, registration);
+  appendToGlobalCtors(module, registration, kRegistrationPriority, registration);
 }
 
 }  // namespace ascsim::plugin

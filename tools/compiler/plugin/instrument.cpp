@@ -33,6 +33,15 @@ uint64_t WeightOf(const Instruction& instruction) {
   return divides && !isa<Constant>(instruction.getOperand(1)) ? kDivisionWeight : 1;
 }
 
+// This leaves out the initialisers of global variables, which run before any core does.
+SetVector<GlobalValue*> RunByCores(Module& module) {
+  std::vector<GlobalValue*> roots;
+  for (GlobalValue& global : module.global_values()) {
+    if (!global.hasLocalLinkage() && !global.hasAppendingLinkage()) roots.push_back(&global);
+  }
+  return ReachableFrom(roots);
+}
+
 struct RawAccess {
   Use* pointer;
   Value* bytes;
@@ -61,9 +70,9 @@ class Instrumenter {
 
   void Run() {
     MapVector<Function*, FunctionPlan> plans;
-    for (Function& function : module_) {
-      if (!function.isDeclaration() && function.getSubprogram()) plans[&function] = Plan(function);
-    }
+    for (GlobalValue* global : RunByCores(module_)) {
+auto* function = dyn_cast<Function>(global);
+if (function && !function->isDeclaration() && function->getSubprogram()) plans[function] = Plan(*function); }
     const DenseSet<const Function*> needContext = FunctionsThatNeedContext(plans);
     for (auto& [function, plan] : plans) {
       function->removeFnAttr(Attribute::Memory);

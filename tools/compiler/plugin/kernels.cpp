@@ -13,43 +13,6 @@ using namespace llvm;
 
 constexpr StringLiteral kCodePrefix = "ascsim.code.";
 
-KernelType TypeFrom(const Value* constant) {
-  return static_cast<KernelType>(cast<ConstantInt>(constant)->getZExtValue());
-}
-
-void ReadAnnotation(const Constant& annotation, Qualifiers& qualifiers) {
-  const auto contents = [&](unsigned field) {
-    return cast<GlobalVariable>(annotation.getOperand(field))->getInitializer();
-  };
-  auto* target = dyn_cast<GlobalValue>(annotation.getOperand(0));
-  const auto* text = dyn_cast<ConstantDataArray>(contents(1));
-  if (!target || !text) return;
-  const StringRef name = text->getAsCString();
-  if (name == "ascsim.per_core") qualifiers.perCore.insert(target);
-
-  auto* function = dyn_cast<Function>(target);
-  if (!function) return;
-  if (name == "ascsim.kernel" && !function->isDeclarationForLinker()) qualifiers.kernels.insert(function);
-  if (name == "ascsim.device") qualifiers.device.insert(function);
-  if (name == "ascsim.host") qualifiers.host.insert(function);
-  if (name == "ascsim.vector_function") qualifiers.vectorFunctions.insert(function);
-  if (name == "ascsim.type") qualifiers.types[function] = TypeFrom(contents(4)->getAggregateElement(0U));
-}
-
-// KERNEL_TASK_TYPE_DEFAULT may stand in the kernel or in a function that it calls.
-void TakeTaskTypes(Module& module, Qualifiers& qualifiers) {
-  Function* marker = module.getFunction("ascsimDeclareKernelType");
-  if (!marker) return;
-  for (Function* kernel : qualifiers.kernels) {
-    const auto reachable = ReachableFrom({kernel});
-    for (User* user : marker->users()) {
-      auto* call = cast<CallInst>(user);
-      if (reachable.contains(call->getFunction())) qualifiers.types.try_emplace(kernel, TypeFrom(call->getOperand(0)));
-    }
-  }
-  while (!marker->use_empty()) cast<CallInst>(marker->user_back())->eraseFromParent();
-}
-
 std::string CodeSymbol(const Function& kernel, StringRef pass, const Settings& settings) {
   return (kCodePrefix + pass + "." + settings.unit + "." + kernel.getName()).str();
 }
@@ -97,23 +60,6 @@ void WriteNeededPasses(Module& module, ArrayRef<KernelType> types, const Setting
 }
 
 }  // namespace
-
-Qualifiers TakeQualifiers(Module& module) {
-  Qualifiers qualifiers;
-  if (GlobalVariable* annotations = module.getGlobalVariable("llvm.global.annotations")) {
-    for (const Use& annotation : annotations->getInitializer()->operands()) {
-      ReadAnnotation(*cast<Constant>(annotation), qualifiers);
-    }
-    annotations->eraseFromParent();
-  }
-  qualifiers.kernels.remove_if([&](Function* kernel) {
-    const bool valid = kernel->getReturnType()->isVoidTy() && !kernel->hasStructRetAttr();
-    if (!valid) module.getContext().emitError("kernel '" + QualifiedName(kernel->getName()) + "' must return void");
-    return !valid;
-  });
-  TakeTaskTypes(module, qualifiers);
-  return qualifiers;
-}
 
 SetVector<GlobalValue*> ReachableFrom(ArrayRef<GlobalValue*> roots) {
   SetVector<Constant*> constants(roots.begin(), roots.end());

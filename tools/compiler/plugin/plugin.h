@@ -4,12 +4,14 @@
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SetVector.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
 #include <string>
 #include <vector>
 
 #include "ascsim/launch.h"
+#include "isa/hardware.h"
 
 namespace ascsim::plugin {
 
@@ -31,10 +33,13 @@ struct Qualifiers {
   llvm::SetVector<llvm::Function*> host;
   llvm::SetVector<llvm::Function*> vectorFunctions;
   llvm::SetVector<llvm::GlobalValue*> perCore;
+std::vector<std::pair<llvm::Value*, Space>> localArrays;  // Stack slots and globals.
 };
 
-// kernels.cpp
+// qualifiers.cpp
 Qualifiers TakeQualifiers(llvm::Module& module);
+
+// kernels.cpp
 // Everything that the roots refer to, directly or not, and the roots themselves.
 llvm::SetVector<llvm::GlobalValue*> ReachableFrom(llvm::ArrayRef<llvm::GlobalValue*> roots);
 bool RunsIn(llvm::StringRef pass, KernelType type, const Settings& settings);
@@ -46,6 +51,11 @@ void CompleteKernelCode(llvm::Module& module, const Settings& settings);
 // device_code.cpp
 void ExtractDeviceCode(llvm::Module& module, const Qualifiers& qualifiers, const Settings& settings);
 void GatherCoreData(llvm::Module& module);
+// What the builder adds comes first in the function, and has the line of its heading.
+void MoveToStart(llvm::IRBuilder<>& builder, llvm::Function& function);
+
+// local_arrays.cpp
+void PlaceLocalArrays(llvm::Module& module, const Qualifiers& qualifiers);
 
 // instrument.cpp
 void Instrument(llvm::Module& module, const Settings& settings);

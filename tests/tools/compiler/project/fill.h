@@ -1,0 +1,3 @@
+#pragma once
+
+void LaunchFill(void* out);

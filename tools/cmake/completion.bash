@@ -1,0 +1,19 @@
+# Bash completion for ascsim. Options, kernels and chips come from the command itself.
+_ascsim() {
+  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} command=${COMP_WORDS[1]} words=
+  if ((COMP_CWORD == 1)); then
+    words=$("$1" --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]\+\).*/\1/p')
+  elif [[ $current == -* ]]; then
+    words=$("$1" "$command" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+')
+  elif [[ $previous == --chip ]]; then
+    words=$("$1" chips | grep -oE '^[0-9a-z][^ ]*')
+  elif [[ $previous == --by ]]; then
+    words="region function line pipe core buffer"
+  elif [[ $previous == --schedule ]]; then
+    words="eager lazy random:"
+  elif [[ $command == run && $previous != -* ]]; then
+    words=$("$1" list | grep -oE '^[0-9a-z][^ ]*')
+  fi
+  mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
+}
+complete -o default -F _ascsim ascsim
