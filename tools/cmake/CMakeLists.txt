@@ -12,13 +12,14 @@ foreach(name acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c
 endforeach()
 
 include(header_aliases.cmake)
+
 # An installation has the layout of the build tree, and can be moved like it.
 set_target_properties(ascsim PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
 install(TARGETS ascsim ascsim_runtime ascsim_plugin RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
 install(DIRECTORY ASC DESTINATION lib/cmake)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/isa DESTINATION share/ascsim FILES_MATCHING PATTERN *.h)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/sim/include ${PROJECT_SOURCE_DIR}/models/chips ${PROJECT_SOURCE_DIR}/kernels
-  ${ASCSIM_SHARE}/lib64 DESTINATION share/ascsim)
+  ${ASCSIM_SHARE}/aliases ${ASCSIM_SHARE}/lib64 DESTINATION share/ascsim)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/ascsim)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/ascsim RENAME copyright)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ascsim)

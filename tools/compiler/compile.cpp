@@ -22,9 +22,12 @@ class Compilation {
   Dependencies Compile(const fs::path& object) {
     precompiles_ = source_.language != Language::C;
 bool succeeded = RunPasses();
-// The precompiled headers declare more than the source asked for, and a name among that may clash with its own.
+// Two liberties can break valid code: the precompiled headers declare more names than it asked for, and the host
+// may call device functions. A second try goes without them.
 precompiles_ = false;
-if (!succeeded && usedPrecompiled_) succeeded = RunPasses();
+const bool hostFailed = !succeeded && objects_.size() == 1 && FirstPass() == Pass::Host;
+if (hostFailed) hiddenFromHost_ = HiddenBodies::AllDeviceCode;
+if (hostFailed || (!succeeded && usedPrecompiled_)) succeeded = RunPasses();
 while (!succeeded && FindsHiddenLaunches()) succeeded = RunPasses();
     std::fputs(MergeDiagnostics(logs_, tree_).c_str(), stderr);
     if (!succeeded) throw CompileError("cannot compile " + source_.word);
@@ -37,7 +40,7 @@ while (!succeeded && FindsHiddenLaunches()) succeeded = RunPasses();
   }
 
   void Preprocess() {
-    overlay_ = tree_.WriteOverlay(scratch_.Path());
+hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", HiddenBodies::None);
     Words command = Command(FirstPass());
     Append(command, {"-E", "-o", options_.output.empty() ? "-" : options_.output});
     if (!Process(command).Succeeds()) throw CompileError("cannot preprocess " + source_.word);
@@ -74,7 +77,7 @@ while (!succeeded && FindsHiddenLaunches()) succeeded = RunPasses();
     }
     Append(command, options_.macroFlags);
     Append(command, AscendFlags(options_, pass));
-if (pass != Pass::Plain) Append(command, {"-ivfsoverlay", overlay_});
+if (pass != Pass::Plain) Append(command, {"-ivfsoverlay", pass == Pass::Host ? hostOverlay_ : deviceOverlay_});
     Append(command, options_.searchFlags);
     Append(command, {"-x", source_.language == Language::C ? "c" : "c++", source_.word});
     return command;
@@ -114,8 +117,9 @@ if (precompiles_) Append(command, PrecompiledFlags(pass));
     objects_.clear();
     if (FirstPass() == Pass::Plain) return Finish(Pass::Plain, *Start(Pass::Plain));
 
-    overlay_ = tree_.WriteOverlay(scratch_.Path());
-    const std::unique_ptr<Process> host = Start(Pass::Host);
+    hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", hiddenFromHost_);
+deviceOverlay_ = tree_.WriteOverlay(scratch_.Path() / "device", HiddenBodies::None);
+const std::unique_ptr<Process> host = Start(Pass::Host);
     std::map<Pass, std::unique_ptr<Process>> device;
     for (const Pass pass : {Pass::Cube, Pass::Vector}) {
       if (IsLikelyNeeded(pass)) device[pass] = Start(pass);
@@ -149,7 +153,9 @@ if (precompiles_) Append(command, PrecompiledFlags(pass));
   const Input& source_;
   SourceTree tree_;
   Scratch scratch_;
-  fs::path overlay_;
+  HiddenBodies hiddenFromHost_ = HiddenBodies::Kernels;
+fs::path hostOverlay_;
+fs::path deviceOverlay_;
   bool precompiles_ = false;
 bool usedPrecompiled_ = false;
 std::map<Pass, std::optional<Product>> precompiled_;

@@ -1,5 +1,7 @@
 #include "tools/compiler/source_tree.h"
 
+#include <algorithm>
+
 namespace ascsim::compiler {
 namespace {
 
@@ -18,7 +20,7 @@ std::string NormalPath(const fs::path& path) { return fs::absolute(path).lexical
 
 void SourceTree::Add(const fs::path& path) {
   const std::string name = NormalPath(path);
-  if (!files_.insert(name).second) return;
+  if (texts_.contains(name)) return;
   if (!fs::is_regular_file(path)) throw std::runtime_error(path.string() + ": no such file");
   if (fs::file_size(path) > kLargestSource) throw std::runtime_error(path.string() + " is larger than 64 MiB");
 
@@ -28,8 +30,22 @@ void SourceTree::Add(const fs::path& path) {
     const bool isOfNote = token.text.starts_with("__") || token.text.starts_with("KERNEL_TYPE_") || token == "GM_ADDR";
     if (isOfNote && !Mentions(token.text)) names_.emplace(token.text);
   }
-  if (std::optional<Rewritten> rewritten = Rewrite(text, tokens)) rewritten_[name] = {text, std::move(*rewritten)};
+  std::optional<Rewritten> rewritten = Rewrite(text, tokens);
+texts_[name] = rewritten ? rewritten->text : text;
+if (rewritten) rewritten_[name] = {text, std::move(*rewritten)};
   ReadDirectives(tokens, fs::absolute(path).parent_path());
+}
+
+void SourceTree::ReadMacro(const std::vector<Token>& tokens, size_t name) {
+  macros_.emplace(tokens[name].text);
+  const auto body = tokens.begin() + name + 1;
+  const auto end = std::find_if(body, tokens.end(), [&](const Token& token) { return token.directive != tokens[name].directive; });
+  // Only a macro that is nothing but qualifiers for the device marks what follows it.
+  const auto isQualifier = [](const Token& token) { return token.kind == Token::Kind::Name && token != "__host__" && token != "constexpr" && token != "auto"; };
+  if (!std::all_of(body, end, isQualifier)) return;
+  for (Names* names : {&markers_.kernels, &markers_.deviceFunctions}) {
+    if (std::any_of(body, end, [&](const Token& token) { return names->contains(token.text); })) names->emplace(tokens[name].text);
+  }
 }
 
 void SourceTree::ReadDirectives(const std::vector<Token>& tokens, const fs::path& folder) {
@@ -37,7 +53,7 @@ void SourceTree::ReadDirectives(const std::vector<Token>& tokens, const fs::path
     const Token& operand = tokens[index + 1];
     if (operand.directive == 0) continue;
     const auto isDirective = [&](std::string_view name) { return tokens[index - 1] == "#" && tokens[index] == name; };
-    if (isDirective("define") || isDirective("undef")) macros_.emplace(operand.text);
+    if (isDirective("define") || isDirective("undef")) ReadMacro(tokens, index + 1);
     if (!isDirective("include") && tokens[index - 1] != "__has_include") continue;
 
     if (operand.text.size() > 2 && operand.text.starts_with('"')) {
@@ -67,12 +83,20 @@ void SourceTree::AddInclude(const std::string& name, const fs::path& folder) {
   outsideHeaders_.insert(name);
 }
 
-fs::path SourceTree::WriteOverlay(const fs::path& folder) const {
-  std::string roots;
-  size_t count = 0;
-  for (const auto& [name, file] : rewritten_) {
-    const fs::path copy = folder / ("rewritten" + std::to_string(count++));
-    WriteFile(copy, file.rewritten.text);
+fs::path SourceTree::WriteOverlay(const fs::path& folder, HiddenBodies hidden) const {
+Markers markers;
+if (hidden != HiddenBodies::None) markers.kernels = markers_.kernels;
+if (hidden == HiddenBodies::AllDeviceCode) markers.deviceFunctions = markers_.deviceFunctions;
+
+fs::create_directory(folder);
+std::string roots;
+size_t count = 0;
+for (const auto& [name, text] : texts_) {
+const auto isInText = [&](const std::string& marker) { return text.find(marker) != std::string::npos; };
+const bool hides = std::ranges::any_of(markers.kernels, isInText) || std::ranges::any_of(markers.deviceFunctions, isInText);
+if (!hides && !rewritten_.contains(name)) continue;
+const fs::path copy = folder / std::to_string(count++);
+WriteFile(copy, hides ? WithoutDeviceBodies(text, markers) : text);
     roots += "  {type: file, name: " + YamlString(name) + ", external-contents: " + YamlString(copy) + "},\n";
   }
   const fs::path overlay = folder / "overlay.yaml";

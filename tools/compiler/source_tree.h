@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "tools/compiler/host_view.h"
 #include "tools/compiler/rewriter.h"
 #include "tools/compiler/system.h"
 
@@ -13,6 +14,8 @@ struct RewrittenFile {
   std::string original;
   Rewritten rewritten;
 };
+
+enum class HiddenBodies : uint8_t { None, Kernels, AllDeviceCode };
 
 // Absolute, and without `.` and `..`, as clang looks a file up in an overlay.
 std::string NormalPath(const fs::path& path);
@@ -35,14 +38,16 @@ class SourceTree {
   const std::map<std::string, RewrittenFile>& RewrittenFiles() const { return rewritten_; }
 
   // For clang's -ivfsoverlay. It puts the rewritten files, stored in `folder`, in place of the originals.
-  fs::path WriteOverlay(const fs::path& folder) const;
+  fs::path WriteOverlay(const fs::path& folder, HiddenBodies hidden) const;
 
  private:
-  void ReadDirectives(const std::vector<Token>& tokens, const fs::path& folder);
+  void ReadMacro(const std::vector<Token>& tokens, size_t name);
+void ReadDirectives(const std::vector<Token>& tokens, const fs::path& folder);
 
   std::vector<fs::path> includeDirs_;
-  std::set<std::string> files_;
-  std::set<std::string, std::less<>> names_;  // Only the reserved ones and kernel types.
+  std::map<std::string, std::string> texts_;  // After rewriting.
+Markers markers_ = {{"__global__"}, {"__aicore__", "__simd_vf__", "__simd_callee__"}};
+Names names_;  // Only the reserved ones and kernel types.
   std::set<std::string> macros_;
   std::set<std::string> outsideHeaders_;
   std::set<std::string> searched_;

@@ -41,6 +41,7 @@ Words SearchEnvironment() {
 std::vector<fs::path> SearchedBeforeSystem(const Options& options) {
   std::vector<fs::path> folders = options.includeDirs;
   folders.push_back(ThisInstallation().Include());
+folders.push_back(ThisInstallation().share / "aliases");
   return folders;
 }
 
@@ -49,7 +50,7 @@ Words LanguageCommand(const Options& options, Pass pass) {
   Append(command, options.driverFlags);
   Append(command, options.commonFlags);
   if (pass == Pass::Plain || pass == Pass::Host) {
-    command.push_back(options.debug ? "-O0" : "-O1");
+    command.push_back(options.debug ? "-O0" : "-O2");
     Append(command, options.hostFlags);
   } else {
     Append(command, options.deviceFlags);
@@ -71,6 +72,8 @@ Words AscendFlags(const Options& options, Pass pass) {
   // Template libraries name far more of the API than they use, some of it for other chips.
   Append(flags, {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
   Append(flags, {"-Wno-duplicate-decl-specifier", "-Wno-pass-failed"});
+// Only device passes see all uses of a name.
+if (pass == Pass::Host) Append(flags, {"-Wno-unused", "-Wno-unused-parameter", "-Wno-unused-const-variable", "-Wno-unneeded-internal-declaration"});
   return flags;
 }
 

@@ -135,6 +135,9 @@ struct TaskType {
   static constexpr KernelType kValue = kAll[kType];
 };
 
+// What the host pass may find in place of a device function's body.
+[[noreturn, gnu::error("host code cannot call an __aicore__ function")]] void DeviceOnly();
+
 // The second launch argument: a size, or the null pointer that older code passes there.
 struct DynamicUb {
   template <class Size>

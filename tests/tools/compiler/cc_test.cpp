@@ -73,6 +73,26 @@ TEST_CASE("A pass that no kernel needs cannot fail the build") {
   OutputOf(Compile("unneeded.asc", "#ifdef __DAV_CUBE__\n#error __cube__\n#endif\n__global__ __vector__ void k() {}\n"));
 }
 
+TEST_CASE("Device code may use names that the host pass lacks") {
+  const std::string source = R"(
+    #define DEVICE inline __aicore__
+    #ifdef __NPU_ARCH__
+    constexpr int kArch = __NPU_ARCH__;
+    #endif
+    DEVICE int Arch() { return kArch; }
+    constexpr DEVICE int Size() { return 4; }
+    struct Worker {
+      DEVICE Worker() : size{Size()} {}
+      DEVICE void Put(int* out) { out[size] = Arch() + kArch; }
+      int size;
+    };
+    __global__ __vector__ void k(int* out) { Worker().Put(out + kArch); }
+    int sized[Size()];
+  )";
+  OutputOf(Compile("arch.asc", source, {"-Wall", "-Wextra", "-Werror"}));
+  CHECK_THAT(Compile("arch.asc", source + "int main() { return Arch(); }").err, Contains("host code cannot call"));
+}
+
 TEST_CASE("Sources compile as people save them, wherever they are") {
   WriteScratchFile("我的 $dir's; #1/go.h", "\xEF\xBB\xBF#define GO \\\r\n  k<<<1, 0, \\\r\n nullptr>>>()\r\n");
   const RunResult result = Compile("我的 $dir's; #1/核 函数.asc",

@@ -4,6 +4,8 @@
 #include <catch2/catch.hpp>
 #include <random>
 
+#include "tools/compiler/host_view.h"
+
 namespace ascsim::compiler {
 namespace {
 
@@ -60,6 +62,15 @@ TEST_CASE("Execution spaces are dropped and local arrays are marked") {
   CHECK(RewrittenText("__cbuf__ P<A, 2>::T x[8];") == "ASCSIM_LOCAL_ARRAY(L1) __cbuf__ P<A, 2>::T x[8];");
 }
 
+TEST_CASE("The host's view keeps directives, kernel types and bodies of uncertain extent") {
+  const Markers markers = {{"G"}, {"D"}};
+  CHECK(WithoutDeviceBodies("G void k() {\n#if A\nKERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_X); {f();}\n#endif\n} int x;", markers) ==
+        "G void k() {\n#if A\nKERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_X);       \n#endif\n} int x;");
+  const std::string kept = GENERATE("G void k(); int main() { f(); }", "G void k() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} } }",
+     "#if A\nG void k() {\n#else\nG void k(int) {\n#endif\nf(); }", "D auto f() { return 1; }", "g([]() D { return 1; });");
+  CHECK(WithoutDeviceBodies(kept, markers) == kept);
+}
+
 TEST_CASE("Any soup of tokens keeps its lines, and every character has an origin") {
   const char* pieces[] = {"k",  "<<<", ">>>", "k<<<1>>>(", "<",        ">",      "(",        ")",    "[",  "]",
                           "{",  "}",   ",",   ";",         "::",       "##",     "template", "\n",   "\r\n", "\\\n",
@@ -70,10 +81,9 @@ TEST_CASE("Any soup of tokens keeps its lines, and every character has an origin
   for (int round = 0; round < 20000; ++round) {
     std::string source;
     for (size_t count = random() % 24; count > 0; --count) source += pieces[random() % std::size(pieces)];
-    const std::optional<Rewritten> result = Rewrite(source, Tokenize(source));
-    if (!result) continue;
-    ++changed;
     INFO(source);
+REQUIRE(std::ranges::count(WithoutDeviceBodies("G void k() {" + source, {{"G"}, {"k"}}), '\n') == std::ranges::count(source, '\n'));
+const std::optional<Rewritten> result = Rewrite(source, Tokenize(source)); if (!result) continue; ++changed;
     REQUIRE(std::ranges::count(result->text, '\n') == std::ranges::count(source, '\n'));
     REQUIRE(result->origins.size() == result->text.size());
     REQUIRE(std::ranges::max(result->origins) < source.size());

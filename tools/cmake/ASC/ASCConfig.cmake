@@ -12,6 +12,18 @@ set(ENV{ASCEND_HOME_PATH} "${ASCSIM_ROOT}/share/ascsim")
 include_directories(SYSTEM "${ASCSIM_ROOT}/share/ascsim/include" "${ASCSIM_ROOT}/share/ascsim")
 link_directories("${ASCSIM_ROOT}/lib" "${ASCSIM_ROOT}/share/ascsim/lib64")
 
+function(ascendc_compile_definitions)
+  target_compile_definitions(${ARGV})
+endfunction()
+
+function(ascendc_compile_options)
+  target_compile_options(${ARGV})
+endfunction()
+
+function(ascendc_include_directories)
+  target_include_directories(${ARGV})
+endfunction()
+
 # ascsim_add_test(NAME name {TARGET target | SOURCES file...} [OPTIONS option...] [ARGS argument...])
 # The test fails if the program does, or if the simulator finds an error in a kernel.
 function(ascsim_add_test)
