@@ -20,15 +20,7 @@ class Compilation {
   }
 
   Dependencies Compile(const fs::path& object) {
-    precompiles_ = source_.language != Language::C;
-bool succeeded = RunPasses();
-// Two liberties can break valid code: the precompiled headers declare more names than it asked for, and the host
-// may call device functions. A second try goes without them.
-precompiles_ = false;
-const bool hostFailed = !succeeded && objects_.size() == 1 && FirstPass() == Pass::Host;
-if (hostFailed) hiddenFromHost_ = HiddenBodies::AllDeviceCode;
-if (hostFailed || (!succeeded && usedPrecompiled_)) succeeded = RunPasses();
-while (!succeeded && FindsHiddenLaunches()) succeeded = RunPasses();
+    const bool succeeded = TryEachWay();
     std::fputs(MergeDiagnostics(logs_, tree_).c_str(), stderr);
     if (!succeeded) throw CompileError("cannot compile " + source_.word);
     MergeObjects(objects_, object);
@@ -135,6 +127,28 @@ const std::unique_ptr<Process> host = Start(Pass::Host);
       }
     }
     return std::ranges::all_of(device, [&](auto& entry) { return Finish(entry.first, *entry.second); });
+  }
+
+  // The first way is fast and lenient, but some valid code needs another.
+  bool TryEachWay() {
+    precompiles_ = source_.language != Language::C;
+    do {
+      if (RunPasses()) return true;
+    } while (FindsHiddenLaunches());
+
+    // A device function may not parse in the host pass. Hiding it means that host code cannot call it.
+    if (FirstPass() == Pass::Host && logs_.size() == 1) {
+      hiddenFromHost_ = HiddenBodies::AllDeviceCode;
+      if (RunPasses()) return true;
+    }
+
+    // A name in the precompiled headers may clash with one of the user's.
+    if (!usedPrecompiled_) return false;
+    precompiles_ = false;
+    const Words earlier = logs_;
+    if (RunPasses()) return true;
+    if (earlier.size() > logs_.size() || (earlier.size() == logs_.size() && earlier.back().size() < logs_.back().size())) logs_ = earlier;
+    return false;
   }
 
   // Only the preprocessor can tell which file `#include MACRO` names.

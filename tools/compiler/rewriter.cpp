@@ -119,7 +119,8 @@ if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
       angles += int{token == "<"} - int{token == ">"};
     }
     if (!Is(index, "[") || index == qualifier + 1 || !FollowsName(index)) return;
-    Insert(qualifier, "ASCSIM_LOCAL_ARRAY(" + std::string(memory->space) + ") ", qualifier);
+    const bool isDynamic = memory->space == "Ub" && Is(index + 1, "]") && !Is(index + 2, ",") && !Is(index + 2, ")");
+Insert(qualifier, isDynamic ? "ASCSIM_DYNAMIC_UB " : "ASCSIM_LOCAL_ARRAY(" + std::string(memory->space) + ") ", qualifier);
   }
 
   // The bracket that opens the one at `close`.

@@ -68,10 +68,12 @@
 #define __cube__ __attribute__((annotate("ascsim.type", ::ascsim::KernelType::Cube)))
 #define __simd_vf__ __aicore__ __attribute__((annotate("ascsim.vector_function")))
 #define __simd_callee__ __aicore__
-#define __BLOCK_LOCAL__ __attribute__((annotate("ascsim.per_core")))
+// An annotation would be lost on an extern variable.
+#define __BLOCK_LOCAL__ __attribute__((section("ascsim.per_core")))
 
-// The launch rewriter puts this before an array that is declared in a local memory.
+// The launch rewriter puts these before an array that is declared in a local memory.
 #define ASCSIM_LOCAL_ARRAY(space) __attribute__((annotate("ascsim.local_array", ::ascsim::Space::space)))
+#define ASCSIM_DYNAMIC_UB __attribute__((section("ascsim.dynamic_ub")))
 
 #define __simt_vf__ __attribute__((unavailable("ascsim does not simulate SIMT functions")))
 #define __simt_callee__ __simt_vf__

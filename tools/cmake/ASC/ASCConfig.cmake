@@ -9,7 +9,8 @@ list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 set(ENV{ASCEND_HOME_PATH} "${ASCSIM_ROOT}/share/ascsim")
 
 # For sources and targets that the project builds with its C++ compiler.
-include_directories(SYSTEM "${ASCSIM_ROOT}/share/ascsim/include" "${ASCSIM_ROOT}/share/ascsim")
+set(ASCSIM_INCLUDE_DIRS "$ENV{ASCEND_HOME_PATH}/include" "$ENV{ASCEND_HOME_PATH}/aliases" "$ENV{ASCEND_HOME_PATH}")
+include_directories(SYSTEM ${ASCSIM_INCLUDE_DIRS})
 link_directories("${ASCSIM_ROOT}/lib" "${ASCSIM_ROOT}/share/ascsim/lib64")
 
 function(ascendc_compile_definitions)

@@ -35,7 +35,6 @@ struct Annotation {
 void Read(const Annotation& annotation, Qualifiers& qualifiers) {
   const StringRef name = annotation.name;
   auto* variable = dyn_cast<GlobalVariable>(annotation.target);
-  if (name == "ascsim.per_core" && variable) qualifiers.perCore.insert(variable);
   if (name == "ascsim.local_array") {
     // A parameter that is written as an array is a pointer.
     auto* slot = dyn_cast<AllocaInst>(annotation.target);
@@ -51,6 +50,14 @@ void Read(const Annotation& annotation, Qualifiers& qualifiers) {
   if (name == "ascsim.host") qualifiers.host.insert(function);
   if (name == "ascsim.vector_function") qualifiers.vectorFunctions.insert(function);
   if (name == "ascsim.type") qualifiers.types[function] = annotation.Argument<KernelType>();
+}
+
+void TakeSections(Module& module, Qualifiers& qualifiers) {
+  for (GlobalVariable& variable : module.globals()) {
+    if (variable.getSection() == "ascsim.per_core") qualifiers.perCore.insert(&variable);
+    if (variable.getSection() == "ascsim.dynamic_ub") qualifiers.localArrays.emplace_back(&variable, Space::Ub);
+    if (variable.getSection().starts_with("ascsim.")) variable.setSection("");
+  }
 }
 
 void TakeAnnotations(Module& module, Qualifiers& qualifiers) {
@@ -87,6 +94,7 @@ void TakeTaskTypes(Module& module, Qualifiers& qualifiers) {
 Qualifiers TakeQualifiers(Module& module) {
   Qualifiers qualifiers;
   TakeAnnotations(module, qualifiers);
+TakeSections(module, qualifiers);
   qualifiers.kernels.remove_if([&](Function* kernel) {
     const bool valid = kernel->getReturnType()->isVoidTy() && !kernel->hasStructRetAttr();
     if (!valid) module.getContext().emitError("kernel '" + QualifiedName(kernel->getName()) + "' must return void");
