@@ -61,8 +61,19 @@ class Plan : public Diagnosis {
   void Read(const char* role, Operand operand, const Shape& shape) { Add(role, operand, shape, AccessMode::Read); }
   void Write(const char* role, Operand operand, const Shape& shape) { Add(role, operand, shape, AccessMode::Write); }
   void Add(const char* role, Operand operand, const Shape& shape, AccessMode mode) {
-    if (shape.IsEmpty()) return;
-    accesses.push_back({{operand.address, shape.IsOneRun() ? shape : shape.Coalesced()}, operand.limit, role, mode});
+    if (shape.IsOneRun()) return AddRun(role, operand, shape.bytes, mode);
+    if (!shape.IsEmpty()) accesses.push_back({{operand.address, shape.Coalesced()}, operand.limit, role, mode});
+  }
+
+  // Field by field: copying a fresh Access would stall on its own stores.
+  [[gnu::always_inline]] void AddRun(const char* role, Operand operand, uint64_t bytes, AccessMode mode) {
+    if (bytes == 0) return;
+    Access& access = accesses.emplace_back();
+    access.footprint.address = operand.address;
+    access.footprint.shape.bytes = bytes;
+    access.limit = operand.limit;
+    access.role = role;
+    access.mode = mode;
   }
 
   void Reset() {

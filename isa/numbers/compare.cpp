@@ -38,13 +38,18 @@ void Compare(uint8_t* bits, const void* a, const void* b, size_t count, Comparis
 
   for (size_t first = 0; first < count; first += kStep) {
     const size_t lanes = std::min(kStep, count - first);
-    x.Load(first, lanes);
-    y.Load(first, lanes);
+    if (lanes == kStep) {
+      x.Load(first, kStep);
+      y.Load(first, kStep);
+    } else {
+      x.Load(first, lanes);
+      y.Load(first, lanes);
+    }
     uint8_t flags[kStep];
     for (size_t i = 0; i < kStep; ++i) {
       flags[i] = (((left[i] < right[i]) & ifLess) | ((left[i] == right[i]) & ifEqual)) ^ inverted;
     }
-    std::fill(flags + lanes, flags + kStep, 0);
+    if (lanes < kStep) std::fill(flags + lanes, flags + kStep, 0);
     for (size_t i = 0; i < lanes; i += 8) bits[(first + i) / 8] = PackBits(flags + i);
   }
 }

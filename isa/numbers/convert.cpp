@@ -68,7 +68,7 @@ void Widen(DataType type, float* dst, const void* src, size_t count) {
 }
 
 // Beyond 2^23 every float is whole. Below it, adding and subtracting that rounds to nearest even.
-Floats Integral(Floats x, Rounding rounding) {
+HWY_INLINE Floats Integral(Floats x, Rounding rounding) {
   const Floats size = hn::Abs(x), limit = Splat(0x1p23F), one = Splat(1);
   const Floats nearest = hn::IfThenElse(hn::Lt(size, limit), hn::Sub(hn::Add(size, limit), limit), size);
   if (rounding == Rounding::NearestEven) return hn::CopySignToAbs(nearest, x);
@@ -84,7 +84,7 @@ Floats Integral(Floats x, Rounding rounding) {
   return hn::CopySignToAbs(hn::Add(down, hn::IfThenElseZero(up, one)), x);
 }
 
-Words IntegerBits(Conversion conversion, Floats x) {
+HWY_INLINE Words IntegerBits(Conversion conversion, Floats x) {
   const uint32_t bits = BitsOf(conversion.to);
   x = hn::IfThenElseZero(hn::Eq(x, x), Integral(x, conversion.rounding));
   if (conversion.saturate && bits < 32) {
@@ -95,7 +95,7 @@ Words IntegerBits(Conversion conversion, Floats x) {
 }
 
 // Counts the value in steps of its binade in the narrow format, and rounds that count.
-Words FloatBits(Conversion conversion, Floats x) {
+HWY_INLINE Words FloatBits(Conversion conversion, Floats x) {
   const FloatFormat format = FormatOf(conversion.to);
   const auto words = [](uint64_t value) { return hn::Set(kU32, static_cast<uint32_t>(value)); };
   const auto where = [](auto mask) { return hn::RebindMask(kU32, mask); };
@@ -221,6 +221,15 @@ Rounding HybridRounding(DataType from, ExactNumber value) {
   return value.negative ? Rounding::Floor : Rounding::Ceil;
 }
 
+[[gnu::always_inline]] inline void ConvertEach(Conversion conversion, void* dst, const void* src, size_t count) {
+  const auto [to, from, rounding, saturate] = conversion;
+  for (size_t i = 0; i < count; ++i) {
+    const ExactNumber value = Decode(from, LoadWord(src, i, BitsOf(from)));
+    const Rounding direction = rounding == Rounding::Hybrid ? HybridRounding(from, value) : rounding;
+    [[clang::always_inline]] StoreWord(dst, i, BitsOf(to), Encode(to, value, direction, saturate));
+  }
+}
+
 DataType PartOf(DataType complex) { return complex == DataType::Complex32 ? DataType::F16 : DataType::F32; }
 
 }  // namespace
@@ -229,11 +238,11 @@ void Convert(Conversion conversion, void* dst, const void* src, size_t count) {
   const auto [to, from, rounding, saturate] = conversion;
   if (IsComplex(from)) return Convert({PartOf(to), PartOf(from), rounding, saturate}, dst, src, 2 * count);
   if (GoesThroughFloat(conversion)) return HWY_DYNAMIC_DISPATCH(ConvertThroughFloat)(conversion, dst, src, count);
-  for (size_t i = 0; i < count; ++i) {
-    const ExactNumber value = Decode(from, LoadWord(src, i, BitsOf(from)));
-    const Rounding direction = rounding == Rounding::Hybrid ? HybridRounding(from, value) : rounding;
-    StoreWord(dst, i, BitsOf(to), Encode(to, value, direction, saturate));
-  }
+  // Indices often change width, and constant types make that several times faster.
+  if (from == DataType::I32 && to == DataType::I64) return ConvertEach({DataType::I64, DataType::I32}, dst, src, count);
+  if (from == DataType::I64 && to == DataType::I32)
+    return ConvertEach({DataType::I32, DataType::I64, {}, saturate}, dst, src, count);
+  ConvertEach(conversion, dst, src, count);
 }
 
 void RoundToIntegral(DataType type, Rounding rounding, void* dst, const void* src, size_t count) {

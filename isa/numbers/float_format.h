@@ -155,7 +155,8 @@ constexpr uint64_t Encode(ExactNumber value) {
 }
 
 // Without `saturate`, an integer that does not fit keeps its low bits. NaN is 0, and an infinity saturates always.
-constexpr uint64_t EncodeInteger(DataType type, ExactNumber value, Rounding rounding, bool saturate) {
+[[gnu::always_inline]] constexpr uint64_t EncodeInteger(DataType type, ExactNumber value, Rounding rounding,
+                                                        bool saturate) {
   const uint64_t all = ~uint64_t{0} >> (64 - BitsOf(type));
   if (value.kind == ExactNumber::Kind::Nan) return 0;
   const uint64_t limit = IsSignedInteger(type) ? all / 2 + value.negative : value.negative ? 0 : all;

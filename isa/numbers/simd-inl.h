@@ -31,7 +31,10 @@ inline constexpr hn::Rebind<hwy::float16_t, decltype(kF32)> kF16;
 
 HWY_INLINE Floats FusedMulAdd(Floats a, Floats b, Floats c) { return hn::MulAdd(a, b, c); }
 HWY_INLINE Floats LoadHalves(const void* src) {
-  return hn::PromoteTo(kF32, hn::LoadU(kF16, static_cast<const hwy::float16_t*>(src)));
+  Floats values = hn::PromoteTo(kF32, hn::LoadU(kF16, static_cast<const hwy::float16_t*>(src)));
+  // Hides where they came from. Clang would otherwise compare them as halves, one lane at a time.
+  asm("" : "+v"(values.raw));
+  return values;
 }
 HWY_INLINE void StoreHalves(Floats values, void* dst) {
   hn::StoreU(hn::DemoteTo(kF16, values), kF16, static_cast<hwy::float16_t*>(dst));

@@ -7,6 +7,17 @@
 
 namespace ascsim {
 
+// Calls visit with a value of the unsigned type that has `bits`.
+template <class Visit>
+void WithWordType(uint32_t bits, Visit visit) {
+  switch (bits) {
+    case 8: return visit(uint8_t{});
+    case 16: return visit(uint16_t{});
+    case 32: return visit(uint32_t{});
+    default: return visit(uint64_t{});
+  }
+}
+
 inline uint64_t LoadWord(const void* array, size_t position, uint32_t bits) {
   const uint8_t* at = static_cast<const uint8_t*>(array) + position * bits / 8;
   const auto load = [at](auto value) -> uint64_t {

@@ -45,7 +45,7 @@ Stream DstStream(const VectorCast& cast, const Walk& walk) {
   Stream halves = walk.StreamOf(cast.dst, 16);
   halves.bits = 8;
   halves.at = halves.at + (cast.upperHalf ? kBlockBytes / 2 : 0);
-  return halves;
+  return walk.Stepped(halves);
 }
 
 bool Saturates(const VectorCast& cast, Arch arch) {
@@ -132,7 +132,9 @@ void VectorCast::Execute(Machine& machine) const {
   const Walk walk = WalkOf(*this);
   const Stream out = DstStream(*this, walk), in = walk.StreamOf(src0, BitsOf(from));
   const ElementOp first = kDefinitions[Index(kind)].first;
-  const bool atOnce = kind == Kind::Cast && !ScalesToHalf(*this) && !walk.HullOf(out).Overlaps(walk.HullOf(in));
+  const bool narrowsInPlace = out.at.address == in.at.address && out.bits <= in.bits && !KeepsNans(*this);
+  const bool atOnce =
+      kind == Kind::Cast && !ScalesToHalf(*this) && (narrowsInPlace || !walk.HullOf(out).Overlaps(walk.HullOf(in)));
   walk.Map(machine, out, AccessMode::Write, in, walk.StreamOf(src1, BitsOf(from)), atOnce, [&](const Walk::Span& span) {
     Staging combined;
     if (first != ElementOp::Copy) {

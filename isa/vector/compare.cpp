@@ -64,6 +64,18 @@ Stream BitsOfCompaction(const Compaction& call, const CompactionShape& shape, co
   return shape.isOneWalk ? walk.Packed(call.bits, 1, stride) : walk.Packed(call.bits + int64_t{row} * stride, 1);
 }
 
+// Returns how many it kept. `dst` has room for all.
+size_t Keep(uint32_t bits, void* dst, const void* src, const uint8_t* flags, uint32_t count) {
+  size_t kept = 0;
+  WithWordType(bits, [&]<class Word>(Word) {
+    for (uint32_t i = 0; i < count; ++i) {
+      static_cast<Word*>(dst)[kept] = static_cast<const Word*>(src)[i];
+      kept += flags[i / 8] >> i % 8 & 1;
+    }
+  });
+  return kept;
+}
+
 }  // namespace
 
 void VectorCompare::Describe(Plan& plan) const {
@@ -182,6 +194,8 @@ void Compaction::Execute(Machine& machine) const {
   const CompactionShape shape = ShapeOf(*this, machine.arch);
   const uint32_t width = BitsOf(type);
   const Walk walk = shape.rows.WalkOfOne(width);
+  uint8_t fixed[LaneMask::kMaxLanes / 8];
+  std::ranges::fill(fixed, builtIn ? kPatterns[pattern] : 0);
   std::vector<std::byte> kept;
   size_t keptCount = 0;
   for (uint32_t row = 0; row < shape.rows.count && kept.size() <= kMaxUbBytes; ++row) {
@@ -191,12 +205,9 @@ void Compaction::Execute(Machine& machine) const {
       const LaneMask mask = walk.MaskOf(repeat);
       Staging staging;
       const std::byte* values = Walk::Fetch(machine, in, repeat, mask, staging);
-      const uint8_t* flags = builtIn ? nullptr : machine.At<uint8_t>(chosen.Start(repeat));
+      const uint8_t* flags = builtIn ? fixed : machine.At<uint8_t>(chosen.Start(repeat));
       kept.resize(BytesOf(type, keptCount + mask.Extent()));
-      for (uint32_t lane = 0; lane < mask.Extent(); ++lane) {
-        StoreWord(kept.data(), keptCount, width, LoadWord(values, lane, width));
-        keptCount += (builtIn ? kPatterns[pattern] : flags[lane / 8]) >> lane % 8 & 1;
-      }
+      keptCount += Keep(width, kept.data() + BytesOf(type, keptCount), values, flags, mask.Extent());
     }
   }
   RegistersOf(machine).keptCount = keptCount;

@@ -95,8 +95,7 @@ AccessMode DstMode(const Definition& definition) {
 
 bool IsShift(VectorOp op) { return op >= VectorOp::ShiftLeft && op <= VectorOp::ShiftRightRounded; }
 
-// The rules that concern only some calls.
-[[gnu::noinline]] bool CheckUncommon(const Elementwise& call, const Definition& definition, Plan& plan) {
+bool CheckSources(const Elementwise& call, const Definition& definition, Plan& plan) {
   const char* name = definition.opcode.name;
   const bool widens = (definition.traits & kWidens) != 0 && call.srcType == DataType::F16 && call.type == DataType::F32;
   const bool flexible =
@@ -138,48 +137,98 @@ bool Saturates(const Elementwise& call, const Definition& definition, Arch arch)
   return staging.bytes;
 }
 
-}  // namespace
+// What is known of a call when this is compiled. Most calls are plain: a count of dense lanes of one type.
+template <uint32_t kPlainBits>
+struct Form {
+  static constexpr bool kPlain = kPlainBits != 0;
 
-void Elementwise::Describe(Plan& plan) const {
-  const Definition& definition = kDefinitions[Index(op)];
-  const Walk walk(lanes, BitsOf(type));
-  if (!walk.Begin(plan, definition.opcode, definition.support, type)) return;
-  const bool common = srcType == type && src0.IsVector() && src1.kind != VectorOperand::Kind::Element && !IsShift(op);
-  if (!common && !CheckUncommon(*this, definition, plan)) return;
+  [[gnu::always_inline]] explicit Form(const Elementwise& call)
+      : bits(kPlain ? kPlainBits : BitsOf(call.type)),
+        srcBits(kPlain ? kPlainBits : BitsOf(call.srcType)),
+        walk(kPlain ? Lanes::Count(static_cast<int64_t>(call.lanes.mask[0])) : call.lanes, bits),
+        dst(kPlain ? VectorOperand::Dense(call.dst.at) : call.dst),
+        src0(kPlain ? VectorOperand::Dense(call.src0.at) : call.src0),
+        src1(!kPlain                ? call.src1
+             : call.src1.IsVector() ? VectorOperand::Dense(call.src1.at)
+                                    : VectorOperand::Immediate()) {}
 
-  const Stream out = walk.StreamOf(dst, BitsOf(type));
-  walk.DeclareSource(plan, op >= VectorOp::Add && src1.IsVector() ? "src0" : "src", src0, BitsOf(srcType), out);
-  walk.DeclareSource(plan, "src1", src1, BitsOf(srcType), out, RuleForSrc1(*this, definition));
+  uint32_t bits, srcBits;
+  Walk walk;
+  VectorOperand dst, src0, src1;
+};
+
+// The width of a plain call's elements, or else 0.
+uint32_t PlainBits(const Elementwise& call) {
+  using enum VectorOperand::Kind;
+  const bool plain = call.lanes.counted && call.lanes.countedSince == 0 && call.srcType == call.type &&
+                     call.dst.kind == Dense && call.src0.kind == Dense && call.src1.kind != Strided &&
+                     call.src1.kind != Element && !IsShift(call.op);
+  return plain ? BitsOf(call.type) : 0;
+}
+
+template <uint32_t kPlainBits>
+[[gnu::noinline]] void DescribeAs(const Elementwise& call, Plan& plan) {
+  const Definition& definition = kDefinitions[Index(call.op)];
+  const auto [bits, srcBits, walk, dst, src0, src1] = Form<kPlainBits>(call);
+  if (!walk.Begin(plan, definition.opcode, definition.support, call.type)) return;
+  if (kPlainBits == 0 && !CheckSources(call, definition, plan)) return;
+
+  const Stream out = walk.StreamOf(dst, bits);
+  walk.DeclareSource(plan, src1.IsVector() ? "src0" : "src", src0, srcBits, out);
+  walk.DeclareSource(plan, "src1", src1, srcBits, out,
+                     kPlainBits == 0 ? RuleForSrc1(call, definition) : Overlap::InPlace);
   walk.Declare(plan, "dst", out, DstMode(definition));
 }
 
-void Elementwise::Execute(Machine& machine) const {
-  const Definition& definition = kDefinitions[Index(op)];
-  const Walk walk(lanes, BitsOf(type));
-  const ElementKernel kernel = FindKernel(OperationOf(*this, definition.op), type);
-  const bool saturates = Saturates(*this, definition, machine.arch);
-  const bool flushes =
-      (definition.traits & kFlushes) != 0 && machine.arch == Arch::V3510 && !keepsSubnormals && IsFloat(type);
+[[gnu::noinline]] void FinishResults(const Elementwise& call, Arch arch, void* results, size_t count) {
+  const Definition& definition = kDefinitions[Index(call.op)];
+  const auto apply = [&](ElementOp op) {
+    FindKernel(op, call.type)(results, results, nullptr, nullptr, count, kNoScalars);
+  };
+  if ((definition.traits & kFlushes) != 0 && arch == Arch::V3510 && !call.keepsSubnormals && IsFloat(call.type))
+    apply(FlushSubnormal);
+  if (Saturates(call, definition, arch)) apply(Saturate);
+}
 
-  const auto compute = [&](const Walk::Span& span) {
-    const void* a = span.src0 != nullptr ? span.src0 : ScalarOf(src0, scalar, machine);
-    const void* b = span.src1 != nullptr ? span.src1 : ScalarOf(src1, scalar, machine);
-
+template <uint32_t kPlainBits>
+[[gnu::noinline]] void ExecuteAs(const Elementwise& call, Machine& machine) {
+  const auto [bits, srcBits, walk, dst, src0, src1] = Form<kPlainBits>(call);
+  const Definition& definition = kDefinitions[Index(call.op)];
+  const auto compute = [&call, &machine, traits = definition.traits,
+                        kernel = FindKernel(OperationOf(call, definition.op), call.type)](const Walk::Span& span) {
+    const void* a = span.src0 != nullptr ? span.src0 : ScalarOf(call.src0, call.scalar, machine);
+    const void* b = span.src1 != nullptr ? span.src1 : ScalarOf(call.src1, call.scalar, machine);
     Staging wideA, wideB;
-    if (srcType != type) {
+    if (kPlainBits == 0 && call.srcType != call.type) {
       a = Widened(a, span.lanes, wideA);
       b = Widened(b, span.src1 != nullptr ? span.lanes : 1, wideB);
     }
-    if ((definition.traits & kMultipliesDst) != 0) {
-      kernel(span.dst, a, span.dst, b, span.lanes, kNoScalars);
-    } else {
-      kernel(span.dst, a, b, span.dst, span.lanes, ScalarsOf(src0, src1));
-    }
-    if (flushes) FindKernel(FlushSubnormal, type)(span.dst, span.dst, nullptr, nullptr, span.lanes, kNoScalars);
-    if (saturates) FindKernel(Saturate, type)(span.dst, span.dst, nullptr, nullptr, span.lanes, kNoScalars);
+    const bool multipliesDst = (traits & kMultipliesDst) != 0;
+    kernel(span.dst, a, multipliesDst ? span.dst : b, multipliesDst ? b : span.dst, span.lanes,
+           ScalarsOf(call.src0, call.src1));
+    if ((traits & kFlushes) != 0 || ctrl::SaturatesFloats(call.ctrl, machine.arch))
+      FinishResults(call, machine.arch, span.dst, span.lanes);
   };
-  walk.Map(machine, walk.StreamOf(dst, BitsOf(type)), DstMode(definition), walk.StreamOf(src0, BitsOf(srcType)),
-           walk.StreamOf(src1, BitsOf(srcType)), srcType == type, compute);
+  walk.Map(machine, walk.StreamOf(dst, bits), DstMode(definition), walk.StreamOf(src0, srcBits),
+           walk.StreamOf(src1, srcBits), srcBits == bits, compute);
+}
+
+}  // namespace
+
+void Elementwise::Describe(Plan& plan) const {
+  switch (PlainBits(*this)) {
+    case 32: return DescribeAs<32>(*this, plan);
+    case 16: return DescribeAs<16>(*this, plan);
+    default: return DescribeAs<0>(*this, plan);
+  }
+}
+
+void Elementwise::Execute(Machine& machine) const {
+  switch (PlainBits(*this)) {
+    case 32: return ExecuteAs<32>(*this, machine);
+    case 16: return ExecuteAs<16>(*this, machine);
+    default: return ExecuteAs<0>(*this, machine);
+  }
 }
 
 void CopyRows::Describe(Plan& plan) const {

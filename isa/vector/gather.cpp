@@ -24,32 +24,19 @@ class TablePieces {
   TablePieces(Machine& machine, const char* role, Operand table, uint32_t bytes)
       : machine_(machine), role_(role), table_(table), bytes_(bytes) {}
 
-  void Add(uint64_t offset) {
-    if (offset % bytes_ != 0 || offset >= kMaxUbBytes) {
-      stray_ = std::min(stray_, offset);
-      return;
-    }
-    const uint64_t piece = offset >> std::countr_zero(bytes_);
-    if (piece / 64 >= used_.size()) used_.resize(piece / 64 + 1);
-    used_[piece / 64] |= uint64_t{1} << piece % 64;
-  }
-
   // False if a piece is misaligned or out of bounds.
-  bool Touch(AccessMode mode) {
+  bool Touch(const std::vector<uint64_t>& offsets, AccessMode mode) {
     mode_ = mode;
-    if (stray_ != kNoStray) {
-      if (stray_ % bytes_ != 0) {
-        machine_.Report(FindingKind::Misaligned, "the offset {} into {} is not a multiple of {} bytes", stray_, role_,
-                        bytes_);
-        machine_.Suggest("offsets count bytes, not elements");
-      } else {
-        machine_.Report(FindingKind::OutOfBounds, "the offset {} into {} lies beyond UB", stray_, role_);
-      }
-      return false;
-    }
+    uint64_t allBits = 0;
+    for (const uint64_t offset : offsets) allBits |= offset;
+    if (allBits % bytes_ != 0 || allBits >= kMaxUbBytes) return RefuseStray(offsets);
+
+    const int shift = std::countr_zero(bytes_);
+    std::vector<uint64_t> used((allBits >> shift) / 64 + 1);
+    for (const uint64_t offset : offsets) used[(offset >> shift) / 64] |= uint64_t{1} << (offset >> shift) % 64;
     Interval run;
-    for (size_t word = 0; word < used_.size(); ++word) {
-      ForEachRunOfBits(used_[word], [&](uint32_t first, uint32_t length) {
+    for (size_t word = 0; word < used.size(); ++word) {
+      ForEachRunOfBits(used[word], [&](uint32_t first, uint32_t length) {
         const uint64_t begin = (word * 64 + first) * bytes_;
         if (begin != run.end) AddRun(std::exchange(run, {begin, begin}));
         run.end += uint64_t{length} * bytes_;
@@ -61,7 +48,18 @@ class TablePieces {
   }
 
  private:
-  static constexpr uint64_t kNoStray = ~uint64_t{0};
+  bool RefuseStray(const std::vector<uint64_t>& offsets) {
+    const uint64_t stray =
+        *std::ranges::find_if(offsets, [&](uint64_t offset) { return offset % bytes_ != 0 || offset >= kMaxUbBytes; });
+    if (stray >= kMaxUbBytes) {
+      machine_.Report(FindingKind::OutOfBounds, "the offset {} into {} lies beyond UB", stray, role_);
+    } else {
+      machine_.Report(FindingKind::Misaligned, "the offset {} into {} is not a multiple of {} bytes", stray, role_,
+                      bytes_);
+      machine_.Suggest("offsets count bytes, not elements");
+    }
+    return false;
+  }
 
   void AddRun(Interval run) {
     if (run.IsEmpty() || ExtendPattern(pending_, table_.address + run.begin, run.Size())) return;
@@ -76,23 +74,18 @@ class TablePieces {
   const char* role_;
   Operand table_;
   uint32_t bytes_;
-  std::vector<uint64_t> used_;
-  uint64_t stray_ = kNoStray;
   AccessMode mode_ = AccessMode::Read;
   Footprint pending_;
   bool inside_ = true;
 };
 
+// Calls visit(repeat, lane) for each active lane.
 template <class Visit>
-void ForEachOffset(const IndexedMove& call, Machine& machine, Visit visit) {
-  const Walk walk(call.lanes, BitsOf(call.type));
-  const Stream vector = walk.StreamOf(call.vector, BitsOf(call.type));
+void ForEachLane(const Walk& walk, Visit visit) {
   for (uint64_t repeat = 0; repeat < walk.Repeats(); ++repeat) {
     const LaneMask mask = walk.MaskOf(repeat);
-    std::byte* lanes = machine.At(vector.Start(repeat));
-    const std::byte* offsets = machine.At(walk.Packed(call.offsets, 32).Start(repeat));
     for (uint32_t lane = 0; lane < mask.Extent(); ++lane) {
-      if (mask.Has(lane)) visit(lanes + vector.Bytes(lane), call.base + LoadWord(offsets, lane, 32));
+      if (mask.IsPrefix() || mask.Has(lane)) visit(repeat, lane);
     }
   }
 }
@@ -103,7 +96,7 @@ Walk WalkOf(const BlockGather& call) { return {Lanes::Whole(call.repeats), 32}; 
 Stream DstStream(const BlockGather& call) {
   Stream stream = WalkOf(call).StreamOf(call.dst, 32);
   stream.blockStep = std::max(stream.blockStep, kBlockBytes);
-  return stream;
+  return WalkOf(call).Stepped(stream);
 }
 
 Stream DstStream(const Interpolation& call, const Walk& walk) {
@@ -120,23 +113,37 @@ void IndexedMove::Describe(Plan& plan) const {
   walk.Declare(plan, scatters ? "dstOffset" : "srcOffset", walk.Packed(offsets, 32), AccessMode::Read);
   walk.Declare(plan, scatters ? "src" : "dst", walk.StreamOf(vector, BitsOf(type)),
                scatters ? AccessMode::Read : AccessMode::Write);
+  if (table.address == vector.at.address) {
+    return plan.Report(FindingKind::BadParameter, "dst and src are the same memory, which {} does not allow",
+                       plan.work.opcode->name);
+  }
   plan.touchesMore = RequireInUb(plan, scatters ? "dst" : "src", table);
 }
 
 void IndexedMove::Execute(Machine& machine) const {
-  const uint32_t bits = BitsOf(type);
-  TablePieces pieces(machine, scatters ? "dst" : "src", table, bits / 8);
-  ForEachOffset(*this, machine, [&](std::byte*, uint64_t offset) { pieces.Add(offset); });
-  if (!pieces.Touch(scatters ? AccessMode::Write : AccessMode::Read)) return;
-
-  // All is read before anything is written, since what is written may hold the offsets.
-  std::vector<std::pair<std::byte*, uint64_t>> stores;
-  stores.reserve(Walk(lanes, bits).ActiveLanes());
-  std::byte* start = machine.At(table);
-  ForEachOffset(*this, machine, [&](std::byte* lane, uint64_t offset) {
-    stores.emplace_back(scatters ? start + offset : lane, LoadWord(scatters ? lane : start + offset, 0, bits));
+  const Walk walk(lanes, BitsOf(type));
+  // A copy, since what is written may hold the offsets.
+  std::vector<uint64_t> places(walk.ActiveLanes());
+  const auto* given = machine.At<uint32_t>(offsets);
+  size_t next = 0;
+  ForEachLane(walk, [&](uint64_t repeat, uint32_t lane) {
+    places[next++] = uint64_t{base} + given[repeat * walk.LanesPerRepeat() + lane];
   });
-  for (const auto& [address, value] : stores) StoreWord(address, 0, bits, value);
+  if (!TablePieces(machine, scatters ? "dst" : "src", table, BitsOf(type) / 8)
+           .Touch(places, scatters ? AccessMode::Write : AccessMode::Read))
+    return;
+
+  std::byte* const inTable = machine.At(table);
+  std::byte* const inVector = machine.At(vector.at);
+  const uint64_t repeatStep = walk.StreamOf(vector, BitsOf(type)).repeatStep;
+  WithWordType(BitsOf(type), [&, writesTable = scatters]<class Word>(Word) {
+    const uint64_t* place = places.data();
+    ForEachLane(walk, [=, &place](uint64_t repeat, uint32_t lane) {
+      std::byte* element = inVector + repeat * repeatStep + lane * sizeof(Word);
+      std::byte* entry = inTable + *place++;
+      std::memmove(writesTable ? entry : element, writesTable ? element : entry, sizeof(Word));
+    });
+  });
 }
 
 void BlockGather::Describe(Plan& plan) const {
@@ -148,10 +155,8 @@ void BlockGather::Describe(Plan& plan) const {
 
 void BlockGather::Execute(Machine& machine) const {
   const auto* first = machine.At<uint32_t>(offsets);
-  const std::vector<uint32_t> blocks(first, first + size_t{repeats} * kBlocksPerRepeat);
-  TablePieces pieces(machine, "src", table, kBlockBytes);
-  for (const uint32_t offset : blocks) pieces.Add(offset);
-  if (!pieces.Touch(AccessMode::Read)) return;
+  const std::vector<uint64_t> blocks(first, first + size_t{repeats} * kBlocksPerRepeat);
+  if (!TablePieces(machine, "src", table, kBlockBytes).Touch(blocks, AccessMode::Read)) return;
   const Stream out = DstStream(*this);
   for (size_t i = 0; i < blocks.size(); ++i) {
     const Address block = out.BlockOf(i / kBlocksPerRepeat, i % kBlocksPerRepeat * out.blockLanes);
@@ -177,10 +182,8 @@ void Interpolation::Describe(Plan& plan) const {
 void Interpolation::Execute(Machine& machine) const {
   const Walk walk(lanes, 16);
   const auto* first = machine.At<uint32_t>(offsets);
-  const std::vector<uint32_t> blocks(first, first + walk.Repeats() * terms * kBlocksPerRepeat);
-  TablePieces pieces(machine, "src0", table, kBlockBytes);
-  for (const uint32_t offset : blocks) pieces.Add(offset);
-  if (!pieces.Touch(AccessMode::Read)) return;
+  const std::vector<uint64_t> blocks(first, first + walk.Repeats() * terms * kBlocksPerRepeat);
+  if (!TablePieces(machine, "src0", table, kBlockBytes).Touch(blocks, AccessMode::Read)) return;
 
   constexpr size_t kBlockLanes = kBlockBytes / 2;
   for (uint64_t row = 0; row < walk.Repeats(); ++row) {

@@ -21,17 +21,6 @@ const Opcode kDeinterleave("DeInterleave", "vector.interleave");
 constexpr uint32_t kBlocks = BlockTranspose::kBlocks;
 constexpr uint32_t kHalfBlock = kBlockBytes / 2;
 
-// Calls visit with a value of the unsigned type that has `bits`.
-template <class Visit>
-void WithWordType(uint32_t bits, Visit visit) {
-  switch (bits) {
-    case 8: return visit(uint8_t{});
-    case 16: return visit(uint16_t{});
-    case 32: return visit(uint32_t{});
-    default: return visit(uint64_t{});
-  }
-}
-
 void TransposeWords(uint32_t bits, void* dst, const void* src, size_t rows, size_t columns) {
   WithWordType(bits, [&]<class Word>(Word) {
     for (size_t column = 0; column < columns; ++column) {

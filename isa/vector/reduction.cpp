@@ -103,6 +103,13 @@ class Reducer {
     if (saturate_) FindKernel(ElementOp::Saturate, type_)(total, total, nullptr, nullptr, count, kNoScalars);
   }
 
+  uint64_t Combined(uint64_t a, uint64_t b) const {
+    uint64_t result = 0;
+    FindKernel(op_, type_)(&result, &a, &b, nullptr, 1, kScalarA | kScalarB);
+    if (saturate_) FindKernel(ElementOp::Saturate, type_)(&result, &result, nullptr, nullptr, 1, kScalarA);
+    return result;
+  }
+
   // Reduces a repeat's worth of partial results at a time, and then the results of that.
   uint64_t ReduceInRounds(std::byte* values, size_t count, uint32_t width) {
     const size_t bytes = BytesOf(type_);
@@ -138,12 +145,13 @@ class Total {
     partials_.resize(lanewise_ ? kRepeatBytes : BytesOf(call.type, walk.Repeats()));
   }
 
-  void Add(const Reducer& reducer, uint64_t repeat, const void* lanes, uint64_t value, uint64_t index) {
+  template <class FindIndex>
+  void Add(const Reducer& reducer, uint64_t repeat, const void* lanes, uint64_t value, FindIndex findIndex) {
     if (lanewise_) return reducer.Combine(partials_.data(), lanes, width_);
     if (!partials_.empty()) return StoreWord(partials_.data(), repeat, BitsOf(call_.type), value);
     const uint64_t before = value_;
-    repeat == 0 ? void(value_ = value) : reducer.Combine(&value_, &value, 1);
-    if (repeat == 0 || value_ != before) index_ = repeat * width_ + index;
+    value_ = repeat == 0 ? value : reducer.Combined(value_, value);
+    if (call_.op != ElementOp::Add && (repeat == 0 || value_ != before)) index_ = repeat * width_ + findIndex();
   }
 
   void Finish(Reducer& reducer, Machine& machine) {
@@ -217,9 +225,10 @@ void Reduction::Execute(Machine& machine) const {
     reducer.Reduce(reduced.bytes, values, width, results.group);
     if (scope >= Scope::Repeat) {
       const uint64_t value = LoadWord(reduced.bytes, 0, bits);
-      const size_t index = op == ElementOp::Add ? 0 : FindElement(type, values, mask.Extent(), &value, mask.Bytes());
-      if (op != ElementOp::Add)
-        StoreExtreme(reduced.bytes, scope == Scope::All ? Order::ValueIndex : order, bits, value, index);
+      const auto index = [&] { return FindElement(type, values, mask.Extent(), &value, mask.Bytes()); };
+      if (op != ElementOp::Add && results.stream && (scope == Scope::All || GivesIndex(*this))) {
+        StoreExtreme(reduced.bytes, scope == Scope::All ? Order::ValueIndex : order, bits, value, index());
+      }
       total.Add(reducer, repeat, values, value, index);
     }
     if (results.stream) Walk::Commit(machine, results.stream, repeat, results.walk.MaskOf(repeat), reduced.bytes);

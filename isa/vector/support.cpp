@@ -14,6 +14,10 @@ void ReportType(Plan& plan, TypeSet supported, DataType type) {
   plan.Suggest("use one of " + names);
 }
 
+void ReportPlace(Plan& plan, const char* role, Operand operand, uint32_t alignment) {
+  if (plan.RequireSpace(role, operand, Space::Ub)) plan.RequireAligned(role, operand, alignment);
+}
+
 void RefuseFlexibleScalar(Plan& plan) {
   plan.Unsupported("on architecture {}, the scalar of {} must be a value, and come last", Index(plan.arch),
                    plan.work.opcode->name);

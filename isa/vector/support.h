@@ -59,14 +59,20 @@ inline bool RequireType(Plan& plan, const Support& support, DataType type) {
   return false;
 }
 
+[[gnu::cold]] void ReportPlace(Plan& plan, const char* role, Operand operand, uint32_t alignment);
+
+// `alignment` is a power of two.
 inline bool RequireInUb(Plan& plan, const char* role, Operand operand, uint32_t alignment = kBlockBytes) {
-  return plan.RequireSpace(role, operand, Space::Ub) && plan.RequireAligned(role, operand, alignment);
+  if ((operand.address & (~Address{UINT32_MAX} | (alignment - 1))) == LocalAddress(Space::Ub, 0)) [[likely]]
+    return true;
+  ReportPlace(plan, role, operand, alignment);
+  return false;
 }
 
 // Checks and declares `bytes` contiguous bytes.
 inline void DeclareRun(Plan& plan, const char* role, Operand operand, uint64_t bytes, AccessMode mode,
                        uint32_t alignment = kBlockBytes) {
-  if (bytes != 0 && RequireInUb(plan, role, operand, alignment)) plan.Add(role, operand, {bytes}, mode);
+  if (bytes != 0 && RequireInUb(plan, role, operand, alignment)) plan.AddRun(role, operand, bytes, mode);
 }
 
 // For instructions that allow no overlap: reports one between what has been declared as read and as written.

@@ -73,6 +73,12 @@ bool SplitsAByte(const LaneMask& mask) {
   return (unpaired(0) | unpaired(64) | unpaired(128) | unpaired(192)) != 0;
 }
 
+// From the start of a repeat to the end of its last active lane, or block if the blocks coincide.
+uint64_t RowBytes(const Stream& stream, const LaneMask& mask) {
+  if (stream.IsDenseOver(mask.Extent())) return stream.Bytes(mask.Extent());
+  return stream.BlockOf(0, mask.Extent() - 1) + stream.Bytes(stream.blockLanes) - stream.at.address;
+}
+
 // Which bytes of a stretch of UB have been written.
 class WrittenBytes {
  public:
@@ -94,21 +100,14 @@ class WrittenBytes {
 
 }  // namespace
 
-void Walk::TakeMask() {
-  const LaneMask mask(lanes_.mask, width_);
-  repeats_ = mask.Active() == 0 ? 0 : lanes_.repeats;
-  count_ = repeats_ * mask.Active();
-  counted_ = repeats_ == 0 || (width_ <= 128 && mask.IsPrefix() && (repeats_ == 1 || mask.Active() == width_));
-}
-
-bool Walk::CheckExtent(Plan& plan) const {
+bool Walk::RefuseExtent(Plan& plan) const {
   if (!counted_) {
     plan.Unsupported("{} takes 8-bit types only with a count: the mask has 128 lanes", plan.work.opcode->name);
-  } else if (lanes_.countedSince != 0) {
+  } else if (countedSince_ != 0) {
     plan.Report(FindingKind::OutOfBounds,
                 "the mask is in counter mode, so its value {:#x} is taken as a count of elements", count_);
     plan.Suggest("call SetMaskNorm() when the code that needs counter mode is done");
-    plan.problems.back().earlier = lanes_.countedSince;
+    plan.problems.back().earlier = countedSince_;
   } else {
     plan.Report(FindingKind::BadParameter, "count is {}, which no buffer can hold", static_cast<int64_t>(count_));
   }
@@ -128,7 +127,7 @@ Walk Walk::Grouped(uint32_t group, bool all) const {
 Walk Walk::WholeBlocks() const {
   const uint32_t blockLanes = width_ / kBlocksPerRepeat;
   if (counted_) return {Lanes::Count(static_cast<int64_t>(RoundUp(count_, blockLanes))), Width{width_}};
-  Lanes lanes{{0, 0}, lanes_.repeats};
+  Lanes lanes{{0, 0}, static_cast<uint32_t>(repeats_)};
   for (uint32_t lane = 0; lane < width_; lane += blockLanes) {
     if (MaskOf(0).Slice(lane, blockLanes) != 0) lanes.mask[lane / 64] |= LowBits(blockLanes) << lane % 64;
   }
@@ -162,16 +161,18 @@ bool Walk::Touch(Machine& machine, const char* role, const Stream& stream) const
   return inside;
 }
 
-void Walk::CheckOverlap(Plan& plan, const char* role, const Stream& src, const Walk& dstWalk, const Stream& dst,
-                        Overlap rule) const {
+void Walk::CheckOverlap(Plan& plan, const char* role, Stream src, const Walk& dstWalk, Stream dst, Overlap rule) const {
   const Interval common = HullOf(src).Intersect(dstWalk.HullOf(dst));
   // What reaches that far is reported as out of bounds.
   if (common.IsEmpty() || common.Size() > kMaxUbBytes) return;
   const bool sameBlocks = src.blockStep == dst.blockStep || MaskOf(0).Extent() <= src.blockLanes;
   const bool sameLanes = sameBlocks && src.at.address == dst.at.address && src.repeatStep == dst.repeatStep;
-  if (sameLanes && src.bits == dst.bits && src.IsDenseOver(MaskOf(0).Extent()) &&
-      src.repeatStep >= src.Bytes(MaskOf(0).Extent())) {
-    return;
+  // Rows of a matrix: in place, or with the two operands in different columns.
+  const uint64_t srcWidth = RowBytes(src, MaskOf(0)), dstWidth = RowBytes(dst, dstWalk.MaskOf(0)), row = src.repeatStep;
+  if (sameLanes && src.bits == dst.bits && row >= srcWidth) return;
+  if (row != 0 && row == dst.repeatStep) {
+    const uint64_t column = (src.at.address % row + row - dst.at.address % row) % row;
+    if (column >= dstWidth && column + srcWidth <= row) return;
   }
 
   WrittenBytes written(common);
@@ -203,16 +204,18 @@ const std::byte* Walk::Fetch(Machine& machine, const Stream& stream, uint64_t re
                              Staging& staging) {
   if (!stream) return nullptr;
   if (stream.IsDenseOver(mask.Extent())) return machine.At(stream.Start(repeat));
-  const uint64_t blockBytes = stream.Bytes(stream.blockLanes);
-  ForEachBlock(stream, mask, [&](uint32_t lane, uint64_t) {
-    std::byte* to = staging.bytes + stream.Bytes(lane);
-    const std::byte* from = machine.At(stream.BlockOf(repeat, lane));
-    blockBytes == kBlockBytes ? std::memcpy(to, from, kBlockBytes) : std::memcpy(to, from, blockBytes);
-  });
+  const std::byte* block = machine.At(stream.Start(repeat));
+  for (uint64_t at = 0; at < stream.Bytes(mask.Extent()); at += kBlockBytes, block += stream.blockStep) {
+    std::memcpy(staging.bytes + at, block, kBlockBytes);
+  }
   return staging.bytes;
 }
 
 void Walk::Commit(Machine& machine, const Stream& stream, uint64_t repeat, const LaneMask& mask, const void* lanes) {
+  if (!mask.IsPrefix() && stream.bits >= 8 && stream.IsDenseOver(mask.Extent())) {
+    std::byte* at = machine.At(stream.Start(repeat));
+    return SelectElements(at, mask.Bytes(), lanes, at, mask.Extent(), stream.bits / 8);
+  }
   ForEachRun(stream, repeat, mask, [&](uint32_t lane, Address address, uint64_t bytes) {
     std::memmove(machine.At(address), static_cast<const std::byte*>(lanes) + stream.Bytes(lane), bytes);
   });
@@ -248,7 +251,7 @@ Stream Rows::StreamOf(const VectorOperand& operand, uint32_t bits, uint32_t row)
   Stream stream = WalkOfOne(bits).StreamOf(operand, bits);
   stream.at.address = stream.Start(row);
   stream.repeatStep = kBlocksPerRepeat * stream.blockStep;
-  return stream;
+  return WalkOfOne(bits).Stepped(stream);
 }
 
 void Rows::Declare(Plan& plan, const char* role, const VectorOperand& operand, uint32_t bits, AccessMode mode) const {

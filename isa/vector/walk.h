@@ -13,6 +13,7 @@ struct Stream {
   uint32_t blockLanes = 0;
   uint32_t blockStep = 0;
   uint32_t repeatStep = 0;
+  bool isOneRun = false;  // The active lanes of all repeats lie side by side.
 
   explicit operator bool() const { return bits != 0; }
   uint64_t Bytes(uint64_t lanes) const { return CeilDiv(lanes * bits, 8); }
@@ -21,7 +22,6 @@ struct Stream {
   Address BlockOf(uint64_t repeat, uint32_t lane) const {
     return Start(repeat) + uint64_t{lane >> std::countr_zero(blockLanes)} * blockStep;
   }
-  Address LaneAt(uint64_t repeat, uint32_t lane) const { return BlockOf(repeat, lane) + Bytes(lane % blockLanes); }
 };
 
 // Adds a run to a row of evenly spaced runs of its length. False if it does not fit in.
@@ -45,17 +45,18 @@ enum class Overlap : uint8_t {
   Accumulating,  // Only the first.
 };
 
+// Most calls are short runs, which the inline parts handle in registers. For that they hand copies to the rest.
 class Walk {
  public:
   // A repeat has as many lanes as the widest type fits into 256 B.
-  Walk(const Lanes& lanes, uint32_t widestBits)
+  [[gnu::always_inline]] Walk(const Lanes& lanes, uint32_t widestBits)
       : Walk(lanes, Width{kRepeatBytes * 8 >> std::countr_zero(widestBits)}) {}
 
   uint32_t LanesPerRepeat() const { return width_; }
   uint64_t Repeats() const { return repeats_; }
-  uint64_t ActiveLanes() const { return counted_ ? count_ : repeats_ * LaneMask(lanes_.mask, width_).Active(); }
+  uint64_t ActiveLanes() const { return count_; }
   LaneMask MaskOf(uint64_t repeat) const {
-    if (!counted_) return {lanes_.mask, width_};
+    if (!counted_) return {{mask_[0], mask_[1]}, width_};
     return LaneMask::First(static_cast<uint32_t>(std::min<uint64_t>(width_, count_ - repeat * width_)));
   }
   // The walk over results when each `group` of lanes gives one. Without `all`, only groups with an active lane do.
@@ -63,27 +64,36 @@ class Walk {
   // Takes in every lane of each block that has an active one.
   Walk WholeBlocks() const;
 
-  Stream StreamOf(const VectorOperand& operand, uint32_t bits) const {
+  [[gnu::always_inline]] Stream StreamOf(const VectorOperand& operand, uint32_t bits) const {
     if (!operand.IsVector()) return {};
-    Stream stream{operand.at, bits, kBlockBytes * 8 >> std::countr_zero(bits), kBlockBytes, width_ * bits / 8};
+    Stream stream{operand.at,        bits,    kBlockBytes * 8 >> std::countr_zero(bits), kBlockBytes,
+                  width_ * bits / 8, counted_};
     if (operand.kind == VectorOperand::Kind::Strided) {
       stream.blockStep = operand.blockStride * kBlockBytes;
       stream.repeatStep = operand.repeatStride * kBlockBytes;
+      stream = Stepped(stream);
     }
     return stream;
   }
   // The lanes of a repeat side by side, whatever their width.
   Stream Packed(Operand at, uint32_t bits, uint32_t repeatStep) const {
     const uint32_t blockLanes = std::min(width_, 64U);
-    return {at, bits, blockLanes, blockLanes * bits / 8, repeatStep};
+    return Stepped({at, bits, blockLanes, blockLanes * bits / 8, repeatStep});
   }
   Stream Packed(Operand at, uint32_t bits) const { return Packed(at, bits, width_ * bits / 8); }
 
+  // A stream whose steps have been changed must pass through here.
+  Stream Stepped(Stream stream) const {
+    stream.isOneRun =
+        counted_ && stream.IsDenseOver(count_) && (repeats_ <= 1 || stream.repeatStep == stream.Bytes(width_));
+    return stream;
+  }
+
   // Starts the plan. False if the type, mask or count is not valid, or if there is nothing to do.
-  bool Begin(Plan& plan, const Opcode& opcode, const Support& support, DataType type) const {
+  [[gnu::always_inline]] bool Begin(Plan& plan, const Opcode& opcode, const Support& support, DataType type) const {
     plan.OnVector(opcode, type, repeats_);
     if (!RequireType(plan, support, type)) return false;
-    if ((counted_ ? count_ > kMaxUbBytes : width_ > 128) && !CheckExtent(plan)) return false;
+    if (counted_ ? count_ > kMaxUbBytes : width_ > 128) return Walk(*this).RefuseExtent(plan);
     plan.work.operations = ActiveLanes();
     plan.work.slots = repeats_ * width_;
     return repeats_ != 0;
@@ -93,10 +103,10 @@ class Walk {
   [[gnu::always_inline]] void Declare(Plan& plan, const char* role, const Stream& stream, AccessMode mode,
                                       uint32_t alignment = kBlockBytes) const {
     if (!stream || !RequireInUb(plan, role, stream.at, alignment)) return;
-    if (IsOneRun(stream) && stream.bits != 4) {
-      plan.Add(role, stream.at, {stream.Bytes(count_)}, mode);
+    if (stream.isOneRun && stream.bits != 4) [[likely]] {
+      plan.AddRun(role, stream.at, stream.Bytes(count_), mode);
     } else {
-      DeclareShapes(plan, role, stream, mode);
+      Walk(*this).DeclareShapes(plan, role, stream, mode);
     }
     if (stream.blockStep % kBlockBytes == 0 && stream.blockLanes * stream.bits == kBlockBytes * 8) {
       plan.work.streams[plan.work.streamCount++] = {
@@ -113,24 +123,25 @@ class Walk {
     const Stream src = StreamOf(operand, bits);
     Declare(plan, role, src, AccessMode::Read);
     if (!dst) return;
-    if (IsOneRun(src) && IsOneRun(dst)) {
+    if (src.isOneRun && dst.isOneRun) [[likely]] {
       const bool inPlace = dst.at.address == src.at.address && dst.bits <= src.bits;
       if (inPlace || !HullOf(dst).Overlaps(HullOf(src))) return;
     }
-    CheckOverlap(plan, role, src, *this, dst, bits == dst.bits ? rule : Overlap::Reshaped);
+    const Walk copy = *this;
+    copy.CheckOverlap(plan, role, src, copy, dst, bits == dst.bits ? rule : Overlap::Reshaped);
   }
-  void CheckOverlap(Plan& plan, const char* role, const Stream& src, const Walk& dstWalk, const Stream& dst,
-                    Overlap rule) const;
+  void CheckOverlap(Plan& plan, const char* role, Stream src, const Walk& dstWalk, Stream dst, Overlap rule) const;
   // Declares a read whose place is known only during execution. False if it is out of bounds.
   bool Touch(Machine& machine, const char* role, const Stream& stream) const;
 
   // No byte outside this is touched.
-  Interval HullOf(const Stream& stream) const {
-    if (IsOneRun(stream)) return {stream.at.address, stream.at.address + stream.Bytes(count_)};
+  [[gnu::always_inline]] Interval HullOf(const Stream& stream) const {
+    if (stream.isOneRun) return {stream.at.address, stream.at.address + stream.Bytes(count_)};
     return {stream.at.address, stream.BlockOf(repeats_ - 1, width_ - 1) + stream.Bytes(stream.blockLanes)};
   }
 
   // The lanes of a repeat up to the last active one, side by side: in place or in `staging`. Null for no stream.
+  // A stream with gaps must have whole blocks.
   static const std::byte* Fetch(Machine& machine, const Stream& stream, uint64_t repeat, const LaneMask& mask,
                                 Staging& staging);
   // Stores the active lanes.
@@ -148,44 +159,50 @@ class Walk {
   template <class Compute>
   [[gnu::always_inline]] void Map(Machine& machine, const Stream& dst, AccessMode mode, const Stream& src0,
                                   const Stream& src1, bool atOnce, Compute compute) const {
-    if (atOnce && IsOneRun(dst) && (!src0 || IsOneRun(src0)) && (!src1 || IsOneRun(src1))) {
+    if (atOnce && dst.isOneRun && (!src0 || src0.isOneRun) && (!src1 || src1.isOneRun)) [[likely]] {
       if (count_ == 0) return;
-      return compute(Span{machine.At(dst.at), src0 ? machine.At(src0.at) : nullptr,
-                          src1 ? machine.At(src1.at) : nullptr, count_, 0});
+      [[clang::always_inline]] return compute(Span{machine.At(dst.at), src0 ? machine.At(src0.at) : nullptr,
+                                                   src1 ? machine.At(src1.at) : nullptr, count_, 0});
     }
-    MapRepeats(machine, dst, mode, src0, src1, &compute,
-               [](const void* context, const Span& span) { (*static_cast<const Compute*>(context))(span); });
+    const Compute copy = compute;
+    Walk(*this).MapRepeats(machine, dst, mode, src0, src1, &copy, [](const void* context, const Span& span) {
+      (*static_cast<const Compute*>(context))(span);
+    });
   }
 
  private:
   struct Width {
     uint32_t lanes;
   };
-  Walk(const Lanes& lanes, Width width)
-      : lanes_(lanes), width_(width.lanes), counted_(lanes.counted), count_(lanes.mask[0]) {
-    if (counted_) {
+  [[gnu::always_inline]] Walk(const Lanes& lanes, Width width)
+      : mask_{lanes.mask[0], lanes.mask[1]}, width_(width.lanes), countedSince_(lanes.countedSince) {
+    if (lanes.counted) [[likely]] {
+      count_ = lanes.mask[0];
       repeats_ = (count_ + width_ - 1) >> std::countr_zero(width_);
-    } else {
-      TakeMask();
+      return;
     }
-  }
-  void TakeMask();
+    const LaneMask mask(lanes.mask, width_);
 
-  bool IsOneRun(const Stream& stream) const {
-    return counted_ && stream.IsDenseOver(count_) && (repeats_ <= 1 || stream.repeatStep == stream.Bytes(width_));
+    repeats_ = mask.Active() == 0 ? 0 : lanes.repeats;
+    count_ = repeats_ * mask.Active();
+    counted_ = repeats_ == 0 || (width_ <= 128 && mask.IsPrefix() && (repeats_ == 1 || mask.Active() == width_));
+    countedSince_ = 0;
   }
-  bool CheckExtent(Plan& plan) const;
+
+  [[gnu::cold]] bool RefuseExtent(Plan& plan) const;
   template <class Visit>
   void ForEachShape(const Stream& stream, Visit visit) const;
   void DeclareShapes(Plan& plan, const char* role, Stream stream, AccessMode mode) const;
   void MapRepeats(Machine& machine, Stream dst, AccessMode mode, Stream src0, Stream src1, const void* context,
                   void (*compute)(const void* context, const Span& span)) const;
 
-  Lanes lanes_;
+  uint64_t mask_[2];
   uint32_t width_;
-  bool counted_;  // The active lanes are the first count_, whichever way they were given.
+  PlaceId countedSince_;
+  bool counted_ = true;  // The active lanes are the first count_, whichever way they were given.
+
   uint64_t count_;
-  uint64_t repeats_ = 0;
+  uint64_t repeats_;
 };
 
 // Copy and GatherMask can count lanes in each repeat, which may then be longer than 256 B.
