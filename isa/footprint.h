@@ -50,7 +50,8 @@ struct Footprint {
 
   Interval Hull() const {
     Interval hull{address, address + shape.bytes};
-    if (shape.IsOneRun()) return hull;
+    if (shape.IsOneRun()) [[likely]]
+      return hull;
     for (const Repeat& repeat : {shape.inner, shape.middle, shape.outer}) {
       const int64_t reach = repeat.stride * (int64_t{repeat.count} - 1);
       (reach < 0 ? hull.begin : hull.end) += static_cast<Address>(reach);
@@ -59,8 +60,14 @@ struct Footprint {
   }
 
   template <class Visit>
-  void ForEachRun(Visit visit) const {
-    if (shape.IsOneRun()) return visit(Interval{address, address + shape.bytes});
+  [[gnu::always_inline]] void ForEachRun(Visit visit) const {
+    if (shape.IsOneRun()) [[likely]]
+      return visit(Interval{address, address + shape.bytes});
+    ForEachOfManyRuns(visit);
+  }
+
+  template <class Visit>
+  [[gnu::noinline]] void ForEachOfManyRuns(Visit visit) const {
     for (int64_t k = 0; k < shape.outer.count; ++k) {
       for (int64_t j = 0; j < shape.middle.count; ++j) {
         Address run = address + static_cast<Address>(k * shape.outer.stride + j * shape.middle.stride);

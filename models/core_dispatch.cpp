@@ -26,7 +26,8 @@ inline void Core::FillEvent(InstructionEvent& event, const char* name, Category 
   accountedUntil_ = time_;
 }
 
-inline QueueEntry& Core::Enqueue(Pipe pipe, EntryKind kind, const char* name, Category category, PlaceId place) {
+[[gnu::always_inline]] inline QueueEntry& Core::Enqueue(Pipe pipe, EntryKind kind, const char* name, Category category,
+                                                        PlaceId place) {
   PipeUnit& unit = *pipes_[Index(pipe)];
   if (unit.IsFull()) [[unlikely]]
     Await({Bit(pipe), /*room=*/true});
@@ -59,7 +60,7 @@ bool Core::StepPipe(unsigned pipe) {
 }
 
 // Lets the pipe have the entry that was just filled in.
-inline void Core::Release(Pipe pipe) {
+[[gnu::always_inline]] inline void Core::Release(Pipe pipe) {
   const bool isFirst = (queued_ & Bit(pipe)) == 0;
   queued_ |= Bit(pipe);
   if (!isFirst && eager_) return;

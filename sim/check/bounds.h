@@ -11,7 +11,7 @@ class BoundsCheck {
       : environment_(environment), gm_(gm), shadows_(shadows) {}
 
   // Reports what is wrong. False if there is no memory behind the access, so that it must not be made.
-  bool Admits(const Core& core, const Access& access, PlaceId place) {
+  [[gnu::always_inline]] bool Admits(const Core& core, const Access& access, PlaceId place) {
     const Interval hull = access.footprint.Hull();
     if (hull.end <= access.limit && Extent(core, access.footprint.address).Contains(hull) && !hull.IsEmpty())
         [[likely]] {

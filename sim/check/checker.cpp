@@ -21,6 +21,7 @@ Checker::Checker(Environment& environment, const GlobalMemory& gm)
       neverWritten_(environment, shadows_),
       coherence_(environment, shadows_, gmHistory_) {
   machine_.arch = environment.spec.arch;
+  scalarPlan_.accesses.push_back({.limit = Operand::kUnbounded, .role = "the element"});
 }
 
 void Checker::BeginLaunch(const std::vector<Core*>& cores, Rules rules) {
@@ -170,30 +171,36 @@ inline Accessor Checker::AccessorFor(const Access& access) const {
   return accessor;
 }
 
-void Checker::TrackForInstruction(const Access& access) {
+inline void Checker::TrackForInstruction(const Access& access) {
+  Accessor accessor = AccessorFor(access);
+  if (access.Where() == Space::L0C || access.Where() == Space::Gm) return TrackShared(access, accessor);
+  Track(execution_->core, access, accessor);
+}
+
+// L0C and GM are also ordered by means other than flags.
+void Checker::TrackShared(const Access& access, Accessor& accessor) {
   const Execution& execution = *execution_;
   const InstructionEvent& event = execution.event;
-  Accessor accessor = AccessorFor(access);
   if (access.Where() == Space::L0C) {
     accessor.record.accumulatesInOrder = event.plan->accumulatesInOrder;
     Clock handedOver = execution.clock;
     handedOver[Pipe::M] = std::max(handedOver[Pipe::M], execution.mmadsHandedOver);
     handedOver[Pipe::Fix] = std::max(handedOver[Pipe::Fix], execution.fixpipesHandedOver);
-    accessor.clock = &handedOver;
-    return Track(execution.core, access, accessor);
+    Accessor withHandover = accessor;
+    withHandover.clock = &handedOver;
+    return Track(execution.core, access, withHandover);
   }
-  if (access.Where() == Space::Gm) {
-    const bool polls = !access.Writes() && Polls(accessor.record.place);
-    coherence_.CheckDirtyLines(accessor, access.footprint, polls);
-    if (polls) return execution.clock.Import(execution.core.Id(), AcquireSignals(access.footprint).clock);
-    if (rules_.polls && access.Writes()) PublishSignal(accessor, access, event.start);
-  }
-  Track(execution.core, access, accessor);
+  const bool polls = !access.Writes() && Polls(accessor.record.place);
+  coherence_.CheckDirtyLines(accessor, access.footprint, polls);
+  if (polls) return execution.clock.Import(execution.core.Id(), AcquireSignals(access.footprint).clock);
+  if (rules_.polls && access.Writes()) PublishSignal(accessor, access, event.start);
+  TrackInGm(execution.core, access, accessor);
 }
 
-inline void Checker::Meet(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets) {
+[[gnu::always_inline]] inline void Checker::Meet(const Core& core, const Record& earlier, Accessor& accessor,
+                                                 Space space, Interval offsets) {
   if (accessor.ComesAfter(earlier)) [[likely]] {
-    accessor.record.afterWrite = accessor.record.afterWrite || earlier.Writes();
+    if (rules_.mixed && earlier.Writes()) accessor.record.afterWrite = true;
   } else if (AutoSyncCovers(core, earlier, accessor)) {
     autoSynced_ |= Bit(earlier.pipe);
   } else if (!earlier.polled) {
@@ -202,16 +209,21 @@ inline void Checker::Meet(const Core& core, const Record& earlier, Accessor& acc
   }
 }
 
-void Checker::Track(const Core& core, const Access& access, Accessor accessor) {
+void Checker::TrackInGm(const Core& core, const Access& access, Accessor& accessor) {
+  if (!rules_.polls) accessor.blockBegan = core.BlockBegan();
+  gmHistory_.Add(access.footprint, accessor.record,
+                 [&](const Record& earlier, Interval bytes) { Meet(core, earlier, accessor, Space::Gm, bytes); });
+}
+
+void Checker::Track(const Core& core, const Access& access, Accessor& accessor) {
   const Space space = access.Where();
+  if (space == Space::Gm) return TrackInGm(core, access, accessor);
   if (space == Space::Registers) return;
-  const auto meet = [&](const Record& earlier, Interval bytes) { Meet(core, earlier, accessor, space, bytes); };
-  if (space == Space::Gm) {
-    if (!rules_.polls) accessor.blockBegan = core.BlockBegan();
-    return gmHistory_.Add(access.footprint, accessor.record, meet);
-  }
   History<FlatIndex>& history = shadows_.Of(core, space).history;
-  access.footprint.ForEachRun([&](Interval run) { history.Add(OffsetsOf(run), accessor.record, meet); });
+  access.footprint.ForEachRun([&](Interval run) __attribute__((always_inline)) {
+    history.Add(OffsetsOf(run), accessor.record,
+                [&](const Record& earlier, Interval bytes) { Meet(core, earlier, accessor, space, bytes); });
+  });
 }
 
 // The compiler orders V after V, and the scalar unit against V, MTE2 and MTE3, on the vector side only.

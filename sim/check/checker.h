@@ -18,6 +18,7 @@ class Checker final : public Executor {
  public:
   struct Rules {
     bool autoSync = true;
+    bool mixed = false;  // It runs on both kinds of core.
     bool polls = false;  // Some loop of the kernel waits for GM to change.
   };
 
@@ -73,7 +74,9 @@ class Checker final : public Executor {
   };
 
   Record RecordOf(const Core& core, Pipe pipe, Epoch epoch, uint32_t order, PlaceId place) const;
-  void Track(const Core& core, const Access& access, Accessor accessor);
+  void Track(const Core& core, const Access& access, Accessor& accessor);
+  void TrackInGm(const Core& core, const Access& access, Accessor& accessor);
+  void TrackShared(const Access& access, Accessor& accessor);
   void TrackForInstruction(const Access& access);
   bool AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const;
   Accessor AccessorFor(const Access& access) const;

@@ -109,8 +109,10 @@ void* Checker::AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarM
   scalarPlan_.work.opcode = access.Writes() ? &kStore : &kLoad;
   scalarPlan_.work.category = CategoryOf(access);
   scalarPlan_.work.pipe = Pipe::S;
-  scalarPlan_.accesses.resize(1);
-  scalarPlan_.accesses[0] = access;
+  Access& announced = scalarPlan_.accesses[0];
+  announced.footprint.address = operand.address;
+  announced.footprint.shape.bytes = bytes;
+  announced.mode = access.mode;
   core.RunOnScalar(scalarPlan_.work.opcode->name, scalarPlan_.work.category, &scalarPlan_, place,
                    space == Space::Gm ? costs.cacheHit : costs.ubAccess, missCycles);
   return HostMemory(core, operand.address);

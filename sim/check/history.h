@@ -65,7 +65,7 @@ class History {
 
   // Calls `meet(record, bytes)` for every earlier access to the run that conflicts with `access`, then remembers it.
   template <class Meet>
-  void Add(Interval run, const Record& access, Meet meet) {
+  [[gnu::always_inline]] void Add(Interval run, const Record& access, Meet meet) {
     SegmentId first = 0;
     if (!index_.Floor(run.begin, first)) [[unlikely]]
       first = Split(first, run.begin);
@@ -91,10 +91,10 @@ class History {
       begin = segment.end;
       id = segment.next;
     }
-    if (replaces) {
-      segments_[first].records.clear();
-      segments_[first].records.push_back(access);
-    }
+    if (!replaces) return;
+    std::vector<Record>& records = segments_[first].records;
+    if (records.size() != 1) records.resize(1);
+    records[0] = access;
   }
 
   // Calls `visit(record, bytes)` for every remembered access to the run.

@@ -20,10 +20,10 @@ class SyncCall {
     return false;
   }
 
+  bool HasPair(Pipe from, Pipe to) { return core.Spec().flagPairs[Index(from)][Index(to)] || RefusePair(from, to); }
+
   // A pair of the other core type compiles to nothing, so that one source can serve both.
-  bool HasPair(Pipe from, Pipe to) {
-    if (core.Spec().flagPairs[Index(from)][Index(to)]) [[likely]]
-      return true;
+  [[gnu::noinline]] bool RefusePair(Pipe from, Pipe to) {
     for (const auto& [kind, other] : spec.cores) {
       if (other.flagPairs[Index(from)][Index(to)]) return false;
     }
