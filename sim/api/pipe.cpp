@@ -40,9 +40,9 @@ void Retire(BufferSlots& slots) {
 
 void RewindArenas(PipeState& pipe) {
   for (unsigned space = 0; space < kLocalSpaceCount; ++space) {
-const uint32_t start = ThisCore().resources.arrayBytes[space];
-pipe.arenas[space] = {start, start, Chip().capacity[space]};
-}
+    const uint32_t start = ThisCore().resources.arrayBytes[space];
+    pipe.arenas[space] = {start, start, Chip().capacity[space]};
+  }
 }
 
 // "2 x 4096 + 64": the sizes of the buffers in one memory, in the order of their InitBuffer calls.
@@ -240,6 +240,13 @@ void ResetPool(PoolState& pool) {
   pool.arena.next = pool.arena.begin;
   // The next buffers take the same mutex ids, which is what orders them after these.
   if (usedMutexes) FenceTransfers();
+}
+
+void RequireRoom(Space space, uint32_t begin, uint32_t end) {
+  const uint32_t room = Chip().capacity[Index(space)];
+  if (begin > room || end <= room) return;
+  Report(FindingKind::Capacity, "Use smaller tiles or fewer tensors.",
+         "each rounded up to 32 B, the tensors in %s need %u B, and there is room for %u B", NameOf(space), end, room);
 }
 
 void PlaceTensor(Address address, uint64_t bytes) {

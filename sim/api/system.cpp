@@ -11,3 +11,6 @@ int64_t SystemCounter() {
 }
 
 }  // namespace ascsim::rt
+
+// What clock() in a kernel calls.
+extern "C" long ascsimDeviceClock() { return static_cast<long>(ascsim::rt::Cycles()); }

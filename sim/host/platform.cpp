@@ -41,7 +41,10 @@ uint32_t PlatformAscendC::CalcTschNumBlocks(uint32_t slices, uint32_t cubeCores,
   return static_cast<uint32_t>(ascsim::CeilDiv(slices, vectorCores / cubeCores));
 }
 
-void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const { bytes = SizeOf(memory); }
+void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const {
+  bytes = SizeOf(memory) - (memory == CoreMemType::UB ? reservedUbBytes_ : 0);
+}
+
 uint32_t PlatformAscendC::GetVecRegLen() const { return Chip().arch == Arch::V3510 ? 256 : 0; }
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return ascsim::SystemWorkspaceBytes(Chip().arch); }
 NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(Chip().arch); }

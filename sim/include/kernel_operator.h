@@ -5,6 +5,7 @@
 #include "ascendc/atomic.h"
 #include "ascendc/cache.h"
 #include "ascendc/constants.h"
+#include "ascendc/copy_intrinsics.h"
 #include "ascendc/cross_core.h"
 #include "ascendc/cube/cube.h"
 #include "ascendc/data_copy.h"

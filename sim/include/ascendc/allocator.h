@@ -50,6 +50,7 @@ class LocalMemAllocator {
   template <class T>
   LocalTensor<T> Advance(LocalTensor<T> tensor) {
     next_ += static_cast<uint32_t>(ascsim::RoundUp(tensor.GetLength(), ascsim::kBlockBytes));
+    ascsim::rt::RequireRoom(ascsim::SpaceOf(kMemory), tensor.address_.bufferAddr, next_);
     return tensor;
   }
 

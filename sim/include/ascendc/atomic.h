@@ -51,6 +51,15 @@ void SetAtomicType() {
 inline void DisableDmaAtomic() { ascsim::ThisCore().transfer.atomic = {}; }
 inline void SetAtomicNone() { DisableDmaAtomic(); }
 
+enum class AtomicDtype { ATOMIC_NONE = 0, ATOMIC_F32, ATOMIC_F16, ATOMIC_S16, ATOMIC_S32, ATOMIC_S8, ATOMIC_BF16 };
+enum class AtomicOp { ATOMIC_SUM = 0 };
+
+template <AtomicDtype kType, AtomicOp kOp>
+void SetStoreAtomicConfig() {
+  if (kType != AtomicDtype::ATOMIC_NONE)
+    ascsim::rt::Unsupported("atomic stores through the data cache are not simulated");
+}
+
 template <class T>
 T AtomicAdd(T* address, T value) {
   return ascsim::UpdateAtomically(address, [value](T present) {

@@ -61,6 +61,9 @@ constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t GetUBSizeInBytes() { return ASCSIM_ARCH == 3510 ? TOTAL_UB_SIZE : 0; }
 constexpr uint32_t GetRuntimeUBSize() { return GetUBSizeInBytes(); }
 inline void* GetSsbufBaseAddr() { return reinterpret_cast<void*>(ascsim::LocalAddress(ascsim::Space::Mailbox, 0)); }
+inline void GetArchVersion(uint32_t& version) {
+  version = ASCSIM_ARCH == 2002 ? 0x200 : ASCSIM_ARCH == 2201 ? 0x220 : 0x310;
+}
 inline int64_t GetSystemCycle() { return ascsim::rt::SystemCounter(); }
 
 // Resets the control registers that an earlier kernel may have left set.

@@ -102,10 +102,12 @@ class LocalTensor : public ascsim::TensorDescription<T> {
   uint64_t GetPhyAddr(uint32_t index) const { return (*this)[index].GetPhyAddr(); }
   int32_t GetPosition() const { return address_.logicPos; }
 
-  PrimType GetValue(uint32_t index) const { return ascsim::LoadScalar<PrimType>(AsOperand(), index); }
+  PrimType GetValue(uint32_t index) const {
+    return IsOfOtherCore() ? PrimType{} : ascsim::LoadScalar<PrimType>(AsOperand(), index);
+  }
   template <class Value>
   void SetValue(uint32_t index, Value value) const {
-    ascsim::StoreScalar(AsOperand(), index, static_cast<PrimType>(value));
+    if (!IsOfOtherCore()) ascsim::StoreScalar(AsOperand(), index, static_cast<PrimType>(value));
   }
   PrimType& operator()(uint32_t index) const { return *reinterpret_cast<PrimType*>(GetPhyAddr(index)); }
 
@@ -147,6 +149,14 @@ class LocalTensor : public ascsim::TensorDescription<T> {
   TBuffAddr address_;
 
  private:
+  // A cube core skips the vector code's accesses to UB.
+  bool IsOfOtherCore() const {
+    if ASCEND_IS_AIC {
+      return GetPhyType(static_cast<TPosition>(address_.logicPos)) == Hardware::UB;
+    }
+    return false;
+  }
+
   void Place(TPosition position, uint32_t offset, uint32_t elements) {
     address_ = {0, offset, nullptr, static_cast<uint8_t>(position)};
     SetSize(elements);
@@ -163,7 +173,7 @@ enum class CacheMode : uint8_t {
   CACHE_MODE_LAST = 2,
   CACHE_MODE_PERSISTENT = 4
 };
-enum CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
+enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 
 template <class T>
 class GlobalTensor : public ascsim::TensorDescription<T> {

@@ -122,6 +122,8 @@ void AwaitFreedBuffers(QueueState& queue);
 
 // The buffer of a TBuf, which must hold `bytes` from `offset` on.
 Buffer& WholeBuffer(const QueueState& queue, uint64_t offset, uint64_t bytes);
+// For a LocalMemAllocator that has handed out the bytes from `begin` to `end`.
+void RequireRoom(Space space, uint32_t begin, uint32_t end);
 // Names a tensor that the kernel places by hand.
 void PlaceTensor(Address address, uint64_t bytes);
 int32_t& UserTag(uint8_t* handle);

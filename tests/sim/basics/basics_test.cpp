@@ -50,6 +50,7 @@ TEST_CASE("A misused queue or copy is one finding at its line") {
       {"misaligned", "dst"},
       {"bad-parameter", "blockCount is 4096"},
       {"bad-parameter", "not a whole number"},
+      {"capacity", "the tensors in UB need"},
       {"crash", "it is 70000"},
   };
   const std::string chip = GENERATE("910b", "950");
@@ -83,6 +84,7 @@ TEST_CASE("Kernels print, and host calls fail as on a device") {
   CHECK(run.IsClean());
   CHECK(run.out == R"(blocks 3, -3, 1.50, text
 bits 56 8 64 6
+hundreds of cycles 5
 DumpTensor: desc=7, addr=0x0, data_type=int4, position=UB, dump_size=4
 [1, -2, 3, 4]
 DumpTensor: desc=8, addr=0x20, data_type=float16, position=UB, dump_size=3

@@ -33,6 +33,8 @@ enum class SocVersion {
   RESERVED_VERSION = 99999
 };
 
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
+
 // Always describes the simulated chip.
 class PlatformAscendC {
  public:
@@ -50,10 +52,16 @@ class PlatformAscendC {
   }
 
   void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
+  // GetCoreMemSize then leaves this much out of UB.
+  void ReserveLocalMemory(ReservedSize size) { reservedUbBytes_ = 8192U << static_cast<int>(size); }
   uint32_t GetVecRegLen() const;
+  uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1 << 20; }
   uint32_t GetLibApiWorkSpaceSize() const;
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
+
+ private:
+  uint32_t reservedUbBytes_ = 0;
 };
 
 class PlatformAscendCManager {
