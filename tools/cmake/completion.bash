@@ -6,13 +6,13 @@ _ascsim() {
   elif [[ $current == -* ]]; then
     words=$("$1" "$command" --help 2>/dev/null | grep -oE -- '--[a-z][a-z-]+')
   elif [[ $previous == --chip ]]; then
-    words=$("$1" chips | grep -oE '^[0-9a-z][^ ]*')
+    words=$("$1" chips | awk 'NR > 1 && /^  [^ ]/ {print $1}')
   elif [[ $previous == --by ]]; then
     words="region function line pipe core buffer"
   elif [[ $previous == --schedule ]]; then
     words="eager lazy random:"
   elif [[ $command == run && $previous != -* ]]; then
-    words=$("$1" list | grep -oE '^[0-9a-z][^ ]*')
+    words=$("$1" list | awk 'NR > 1 && /^  [^ ]/ {print $1}')
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")
 }

@@ -126,6 +126,13 @@ TEST_CASE("The cache is private, and sheds its oldest files and abandoned folder
   CHECK(fs::exists(slowBuild.Path()));
 }
 
+TEST_CASE("A build that cannot write its files fails, and the next one works") {
+  const fs::path source = WriteScratchFile("full.cpp", "char data[1 << 20] = {1};\nint main() { return data[1]; }\n");
+  const char* script = R"(trap "" XFSZ; ulimit -f 64; "$0" run "$1")";
+  CHECK(test::RunProgram({"sh", "-c", script, ASCSIM_BINARY_DIR "/bin/ascsim", source}).status == 2);
+  CHECK(test::RunAscsim({"run", source}).status == 0);
+}
+
 TEST_CASE("Runs that start together share one build") {
   const fs::path source = WriteScratchFile("together.cpp", "#warning compiled\nint main() {}\n");
   const test::RunResult result =

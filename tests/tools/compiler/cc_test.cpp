@@ -104,6 +104,12 @@ TEST_CASE("Sources compile as people save them, wherever they are") {
   CHECK_THAT(ReadFile(InScratch("rule.d")), Contains("我的\\ $$dir's;\\ \\#1/go.h"));
 }
 
+TEST_CASE("Launches are found from a folder that was entered through a symbolic link") {
+  WriteScratchFile("real/k.asc", "__global__ __vector__ void k() {}\nvoid Go() { k<<<1>>>(); }\n");
+  std::filesystem::create_directory_symlink("real", InScratch("link"));
+  OutputOf(RunProgram({"sh", "-c", R"(cd "$1" && export PWD && "$0" cc -c k.asc)", ASCSIM_BINARY_DIR "/bin/ascsim", InScratch("link")}));
+}
+
 TEST_CASE("Precompiled headers do not get in the way of valid code") {
   OutputOf(Compile("clash.asc", "#include <vector>\nint y1 = std::vector<int>(1)[0];\n"));
 }

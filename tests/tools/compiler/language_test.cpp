@@ -11,7 +11,7 @@ const std::string kSource = SourcePath("tests/tools/compiler/language.asc");
 
 TEST_CASE("Kernels get their arguments, cores and variables") {
   const auto [name, output] = GENERATE(table<std::string, std::string>({
-      {"arguments", "112 112 112 9 "},
+      {"arguments", "1112 1112 1112 9 "},
       {"qualifier", "2201 1 1 0 "},
       {"macro", "2201 1 0 0 "},
       {"cube", "2201 0 0 0 "},

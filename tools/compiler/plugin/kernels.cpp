@@ -22,6 +22,22 @@ StructType* PackedArguments(const Function& kernel) {
   return StructType::get(kernel.getContext(), kernel.getFunctionType()->params());
 }
 
+// A class with a copy constructor of its own is passed as a pointer to the caller's temporary. Like the chip, the entry
+// copies its bytes.
+Value* OwnCopy(const Argument& parameter, Value* value, IRBuilder<>& builder) {
+  if (parameter.hasByValAttr()) return value;
+  for (const User* user : parameter.getParent()->users()) {
+    const auto* launch = dyn_cast<CallBase>(user);
+    if (!launch || launch->getCalledOperand() != parameter.getParent()) continue;
+    if (const auto* temporary = dyn_cast<AllocaInst>(launch->getArgOperand(parameter.getArgNo()))) {
+      auto* copy = cast<AllocaInst>(builder.Insert(temporary->clone()));
+      builder.CreateMemCpy(copy, {}, value, {}, *copy->getAllocationSize(copy->getDataLayout()));
+      return copy;
+    }
+  }
+  return value;
+}
+
 void ReplaceByStub(Function& kernel, const Settings& settings) {
   Module& module = *kernel.getParent();
   const GlobalValue::LinkageTypes linkage = kernel.getLinkage();
@@ -120,7 +136,7 @@ GlobalVariable* EmitKernelCode(Function& kernel, KernelType type, const Settings
   SmallVector<Value*> arguments;
   for (const Argument& argument : kernel.args()) {
     Value* field = builder.CreateStructGEP(layout, entry->getArg(0), argument.getArgNo());
-    arguments.push_back(builder.CreateLoad(argument.getType(), field));
+    arguments.push_back(OwnCopy(argument, builder.CreateLoad(argument.getType(), field), builder));
   }
   builder.CreateCall(&kernel, arguments)->setAttributes(kernel.getAttributes().removeFnAttributes(kernel.getContext()));
   builder.CreateRetVoid();
