@@ -9,13 +9,10 @@ namespace ascsim::reg {
 namespace {
 
 constexpr uint32_t kNever = ~0U;
-constexpr unsigned kClassCount = 4;
 
 // The vendor's pages disagree on whether a load waits for a store from the register that it overwrites, and its
 // samples rely on that only across whole loops. This is more operations than the unit can have in flight.
 constexpr uint32_t kLongAgo = 256;
-
-unsigned ClassIndex(Code code) { return static_cast<unsigned>(std::countr_zero(unsigned{ClassOf(code)})); }
 
 const char* NameOfClasses(unsigned classes) {
   switch (classes) {
@@ -45,10 +42,10 @@ class Order {
       }
       if (form.code != Code::Barrier) continue;
       for (unsigned from = 0; from < kClassCount; ++from) {
-        if ((form.mode >> from & 1) == 0) continue;
+        if (!Includes(form.mode, from)) continue;
         ended[from][from] = i;
         for (unsigned to = 0; to < kClassCount; ++to) {
-          if ((form.part >> to & 1) != 0) Join(required[to], ended[from]);
+          if (Includes(form.part, to)) Join(required[to], ended[from]);
         }
       }
     }

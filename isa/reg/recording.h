@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -39,6 +40,11 @@ constexpr AccessClasses ClassOf(Code code) {
   if (code == Code::ScalarStore) return kScalarStores;
   return IsLoad(code) ? kVectorLoads : kVectorStores;
 }
+
+// Classes by number, for tables.
+inline constexpr unsigned kClassCount = 4;
+constexpr unsigned ClassIndex(Code code) { return static_cast<unsigned>(std::countr_zero(unsigned{ClassOf(code)})); }
+constexpr bool Includes(unsigned classes, unsigned index) { return (classes >> index & 1) != 0; }
 
 // Whether `old` takes part in the result of an active lane.
 constexpr bool Accumulates(Form form) {

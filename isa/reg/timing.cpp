@@ -1,8 +1,9 @@
 #include "isa/reg/timing.h"
 
 #include <array>
-#include <bit>
 #include <cmath>
+#include <optional>
+#include <unordered_map>
 
 #include "isa/numbers/float_format.h"
 
@@ -23,6 +24,9 @@ struct Kind {
 
 const Opcode kWindow{"window", "reg.window"};
 const Opcode kDispatch{"dispatch", "reg.dispatch"};
+const Opcode kLoop{"loop", "reg.loop"};
+const Opcode kBarrier{"barrier", "reg.barrier"};
+const Kind kMerge{"reg.merge"};
 const Kind kSimple{"reg.simple"};
 const Kind kAdd{"reg.add"};
 const Kind kMultiply{"reg.multiply"};
@@ -36,7 +40,6 @@ const Kind kPermute{"reg.permute"};
 const Kind kHistogram{"reg.histogram"};
 const Kind kReduceSum{"reg.reduce_sum"};
 const Kind kReduceExtreme{"reg.reduce_extreme"};
-const Kind kBarrier{"reg.barrier"};
 const Kind kTranscendental{"reg.transcendental", Unit::Transcendental};
 const Kind kRefinedSequence{"reg.refined", Unit::Transcendental};
 const Kind kEmulatedDivide{"reg.emulated_divide"};
@@ -82,7 +85,6 @@ const Kind& KindOf(Form form) {
     case Code::Scatter: return kScatter;
     case Code::Prime: return kLoad;
     case Code::Flush: return kStore;
-    case Code::Barrier: return kBarrier;
     default: return IsLoad(form.code) ? kLoad : IsStore(form.code) ? kStore : kSimple;
   }
 }
@@ -101,6 +103,29 @@ uint32_t BankRounds(std::span<const Run> runs, bool writes) {
   std::array<uint32_t, 2 * kGroups> requests = {};
   for (const uint32_t block : blocks) ++requests[block % (writes ? kGroups : 2 * kGroups)];
   return std::ranges::max(requests);
+}
+
+// Which operations end a loop. A recording has no branches, but a loop shows as a jump back to an earlier line.
+std::vector<bool> LoopEnds(Operations operations) {
+  std::unordered_map<uint64_t, uint32_t> rankOfLine;
+  std::vector<std::pair<uint32_t, uint32_t>> path;  // Positions, and the order in which their lines first appear.
+  for (uint32_t i = 0; i < operations.size(); ++i) {
+    if (operations[i].form.Has(kImplied)) continue;
+    const uint64_t line = uint64_t{operations[i].place} << 8 | Index(operations[i].form.code);
+    path.emplace_back(i, rankOfLine.try_emplace(line, rankOfLine.size()).first->second);
+  }
+  // For each line, the start of the innermost loop that ends with it.
+  std::vector<std::optional<uint32_t>> heads(rankOfLine.size());
+  for (size_t i = 1; i < path.size(); ++i) {
+    const uint32_t from = path[i - 1].second, to = path[i].second;
+    if (to <= from) heads[from] = std::max(heads[from].value_or(0), to);
+  }
+  std::vector<bool> ends(operations.size());
+  for (size_t i = 1; i < path.size(); ++i) {
+    const auto [position, from] = path[i - 1];
+    ends[position] = heads[from].has_value() && heads[from] != path[i].second;
+  }
+  return ends;
 }
 
 // The share of each cycle for which a unit is taken. A later operation may fill a gap before an earlier one.
@@ -146,57 +171,86 @@ class Calendar {
   std::vector<Slot> slots_;
 };
 
+// Operations enter a window in order, start when their sources and their unit are ready, and retire in order.
+class Pipeline {
+ public:
+  explicit Pipeline(Machine& machine)
+      : machine_(machine),
+        dispatchInterval_(machine.CostOf(kDispatch, DataType::U8).startup),
+        loopInterval_(machine.CostOf(kLoop, DataType::U8).startup),
+        retired_(std::max<size_t>(std::lround(machine.CostOf(kWindow, DataType::U8).latency), 1)) {}
+
+  // Returns when the result is ready.
+  uint64_t Issue(Form form, uint64_t sourcesReady, uint32_t bankRounds) {
+    dispatched_ = std::max(dispatched_ + dispatchInterval_, static_cast<double>(retired_[oldest_]));
+    const uint64_t ready = std::max(sourcesReady, static_cast<uint64_t>(dispatched_));
+    uint64_t done =
+        form.code == Code::Barrier ? PassBarrier(form, ready) : Occupy(KindOf(form), form, ready, bankRounds);
+    if (form.Has(kMerging) && form.code == Code::Element && form.mode != Index(ElementOp::Copy))
+      done = Occupy(kMerge, form, done, 1);
+    retired_[oldest_] = end_ = std::max(end_, done);
+    oldest_ = oldest_ + 1 == retired_.size() ? 0 : oldest_ + 1;
+    return done;
+  }
+
+  // Setting up loops goes on beside the dispatch of their bodies, and holds it up only if they are short.
+  void EndLoop() { dispatched_ = loopEnded_ = std::max(dispatched_, loopEnded_ + loopInterval_); }
+
+  uint64_t End() const { return end_; }
+
+ private:
+  uint64_t PassBarrier(Form form, uint64_t ready) {
+    for (unsigned k = 0; k < kClassCount; ++k) {
+      if (Includes(form.mode, k)) ready = std::max(ready, accessesDone_[k]);
+    }
+    const uint64_t done = ready + static_cast<uint64_t>(machine_.CostOf(kBarrier, form.type).latency);
+    for (unsigned k = 0; k < kClassCount; ++k) {
+      if (Includes(form.part, k)) barriersDone_[k] = std::max(barriersDone_[k], done);
+    }
+    return done;
+  }
+
+  uint64_t Occupy(const Kind& kind, Form form, uint64_t ready, uint32_t bankRounds) {
+    const Cost& cost = machine_.CostOf(kind.opcode, form.type);
+    const unsigned accessClass = ClassIndex(form.code);
+    if (IsAccess(form.code)) ready = std::max(ready, barriersDone_[accessClass]);
+    Calendar& unit = units_[Index(kind.unit)];
+    unit.ForgetBefore(static_cast<uint64_t>(dispatched_));
+    const double work = cost.startup + cost.perUnit * bankRounds * (form.Has(kPair) ? 2 : 1);
+    const uint64_t done = unit.Book(ready, work) + static_cast<uint64_t>(cost.latency);
+    if (IsAccess(form.code)) accessesDone_[accessClass] = std::max(accessesDone_[accessClass], done);
+    return done;
+  }
+
+  Machine& machine_;
+  const double dispatchInterval_;
+  const double loopInterval_;
+  std::vector<uint64_t> retired_;  // Of the operations in the window.
+  size_t oldest_ = 0;
+  std::array<Calendar, kUnitCount> units_;
+  std::array<uint64_t, kClassCount> accessesDone_ = {};
+  std::array<uint64_t, kClassCount> barriersDone_ = {};
+  double dispatched_ = 0;
+  double loopEnded_ = 0;
+  uint64_t end_ = 0;
+};
+
 }  // namespace
 
 uint64_t CyclesOf(Operations operations, std::span<const Run> runs, Machine& machine) {
-  const double dispatchInterval = machine.CostOf(kDispatch, DataType::U8).perUnit;
-  std::vector<uint64_t> retired(std::max<size_t>(std::lround(machine.CostOf(kWindow, DataType::U8).latency), 1));
+  Pipeline pipeline(machine);
+  const std::vector<bool> loopEnds = LoopEnds(operations);
   std::vector<uint64_t> done(operations.size());
-  std::array<Calendar, kUnitCount> units;
-  std::array<uint64_t, 4> accessesDone = {};
-  std::array<uint64_t, 4> barriersDone = {};
-  double dispatched = 0;
-  uint64_t end = 0;
-  size_t oldest = 0;
-
   for (uint32_t i = 0; i < operations.size(); ++i) {
     const Form form = operations[i].form;
-    const auto own =
-        runs.first(std::ranges::find_if(runs, [i](const Run& run) { return run.operation != i; }) - runs.begin());
+    const std::span own(runs.begin(), std::ranges::find_if(runs, [i](const Run& run) { return run.operation != i; }));
     runs = runs.subspan(own.size());
-    uint64_t ready = 0;
-    ForEachProducer(operations, i, [&](uint32_t producer) { ready = std::max(ready, done[producer]); });
-    done[i] = ready;
+    ForEachProducer(operations, i, [&](uint32_t producer) { done[i] = std::max(done[i], done[producer]); });
     if (form.Has(kImplied)) continue;
-
-    // An operation enters the window when the oldest one there has retired.
-    dispatched = std::max(dispatched + dispatchInterval, static_cast<double>(retired[oldest]));
-    const auto entered = static_cast<uint64_t>(dispatched);
-    ready = std::max(ready, entered);
-    const Kind& kind = KindOf(form);
-    const Cost& cost = machine.CostOf(kind.opcode, form.type);
-    const auto latency = static_cast<uint64_t>(cost.latency);
-
-    if (form.code == Code::Barrier) {
-      for (unsigned k = 0; k < accessesDone.size(); ++k)
-        ready = std::max(ready, accessesDone[k] * (form.mode >> k & 1));
-      done[i] = ready + latency;
-      for (unsigned k = 0; k < barriersDone.size(); ++k) {
-        barriersDone[k] = std::max(barriersDone[k], done[i] * (form.part >> k & 1));
-      }
-    } else {
-      const auto accessClass = static_cast<unsigned>(std::countr_zero(unsigned{ClassOf(form.code)}));
-      if (IsAccess(form.code)) ready = std::max(ready, barriersDone[accessClass]);
-      const uint32_t rounds = BankRounds(own, IsStore(form.code)) * (form.Has(kPair) ? 2 : 1);
-      Calendar& unit = units[Index(kind.unit)];
-      unit.ForgetBefore(entered);
-      done[i] = unit.Book(ready, cost.startup + cost.perUnit * rounds) + latency;
-      if (IsAccess(form.code)) accessesDone[accessClass] = std::max(accessesDone[accessClass], done[i]);
-    }
-    retired[oldest] = end = std::max(end, done[i]);
-    oldest = oldest + 1 == retired.size() ? 0 : oldest + 1;
+    done[i] = pipeline.Issue(form, done[i], BankRounds(own, IsStore(form.code)));
+    if (loopEnds[i]) pipeline.EndLoop();
   }
-  return end;
+  return pipeline.End();
 }
 
 }  // namespace ascsim::reg

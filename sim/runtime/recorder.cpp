@@ -180,5 +180,10 @@ reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address) {
   return recorder.Append(form, sources, OffsetOf(address), 0);
 }
 
+void RecordBarrier(reg::Form form) {
+  KernelRunner& runner = KernelRunner::Current();
+  if (!runner.IsDropped(runner.Here())) RecordOperation(form, {}, 0);
+}
+
 }  // namespace rt
 }  // namespace ascsim

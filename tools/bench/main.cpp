@@ -103,6 +103,8 @@ const std::vector<Row> kRows = {
     {"add", 3, [] { return AgainstNative("add", 4096); }},
     {"matmul-1024", 6, [] { return AgainstNative("matmul", 1024); }},
     {"matmul-2048", 3, [] { return AgainstNative("matmul", 2048); }},
+    {"gelu", 10, [] { return AgainstNative("gelu", 1024, "950"); }},
+    {"softmax", 10, [] { return AgainstNative("softmax", 1024, "950"); }},
     {"gdr-trace", 2, [] { return GdrWith("--trace", "gdr.pftrace"); }},
     {"gdr-html", 2, [] { return GdrWith("--html", "gdr.html"); }},
     {"edit-and-run", 4, EditAndRun},

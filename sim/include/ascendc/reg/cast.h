@@ -9,6 +9,10 @@ using api::RegLayout;
 
 constexpr uint32_t PositionOf(RegLayout layout) { return layout == RegLayout::UNKNOWN ? 0 : Index(layout); }
 
+constexpr api::CastTrait EvenZeroing(api::SatMode saturation, api::RoundMode rounding) {
+  return {RegLayout::ZERO, saturation, MaskMergeMode::ZEROING, rounding};
+}
+
 // A mask follows the source. This moves the bit of the chosen narrow element to the start of its wide lane.
 inline Value WidenMask(Value mask, uint32_t narrow, uint32_t factor, uint32_t position) {
   if (position == 0) return mask;
@@ -108,3 +112,20 @@ void MulsCast(T3& dstReg, T4& srcReg, T2 scalarValue, MaskReg mask) {
 }
 
 }  // namespace ascsim::reg::api
+
+// Traits that the vendor's headers define for their own use, and that kernels borrow.
+namespace AscendC {
+
+inline constexpr auto layoutZMrgZ = ascsim::reg::EvenZeroing(Reg::SatMode::UNKNOWN, RoundMode::UNKNOWN);
+inline constexpr auto layoutZMrgZRndA = ascsim::reg::EvenZeroing(Reg::SatMode::UNKNOWN, RoundMode::CAST_ROUND);
+inline constexpr auto layoutZMrgZRndC = ascsim::reg::EvenZeroing(Reg::SatMode::UNKNOWN, RoundMode::CAST_CEIL);
+inline constexpr auto layoutZMrgZRndF = ascsim::reg::EvenZeroing(Reg::SatMode::UNKNOWN, RoundMode::CAST_FLOOR);
+inline constexpr auto layoutZMrgZRndR = ascsim::reg::EvenZeroing(Reg::SatMode::UNKNOWN, RoundMode::CAST_RINT);
+inline constexpr auto layoutZMrgZRndZ = ascsim::reg::EvenZeroing(Reg::SatMode::UNKNOWN, RoundMode::CAST_TRUNC);
+inline constexpr auto layoutZSatSMrgZ = ascsim::reg::EvenZeroing(Reg::SatMode::SAT, RoundMode::UNKNOWN);
+inline constexpr auto layoutZSatSMrgZRndA = ascsim::reg::EvenZeroing(Reg::SatMode::SAT, RoundMode::CAST_ROUND);
+inline constexpr auto layoutZSatSMrgZRndH = ascsim::reg::EvenZeroing(Reg::SatMode::SAT, RoundMode::CAST_HYBRID);
+inline constexpr auto layoutZSatSMrgZRndR = ascsim::reg::EvenZeroing(Reg::SatMode::SAT, RoundMode::CAST_RINT);
+inline constexpr auto LayoutZMrgZRndRSatNS = ascsim::reg::EvenZeroing(Reg::SatMode::NO_SAT, RoundMode::CAST_RINT);
+
+}  // namespace AscendC

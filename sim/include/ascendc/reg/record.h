@@ -15,6 +15,7 @@ void EndVectorFunction();
 
 reg::Value RecordOperation(reg::Form form, reg::Sources sources, uint64_t scalar);
 reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address);
+void RecordBarrier(reg::Form form);
 
 }  // namespace ascsim::rt
 

@@ -67,7 +67,9 @@ void LocalMemBar() {
   Form form{Code::Barrier};
   form.mode = ClassesOf(src);
   form.part = ClassesOf(dst);
-  Record(form, {});
+#ifdef ASCSIM_HAS_VECTOR
+  rt::RecordBarrier(form);
+#endif
 }
 
 }  // namespace ascsim::reg::api
