@@ -50,6 +50,7 @@ void ReadBuffers(JsonReader reader, ChipSpec& chip) {
     chip.capacity[i] = reader.Whole(name, kBlockBytes, kMostBufferBytes);
     if (chip.capacity[i] % kBlockBytes != 0) reader.Fail(name, "must be a multiple of 32");
   }
+  if (reader.Has("UB_reserved")) chip.reservedUbBytes = reader.Whole("UB_reserved", 0, chip.capacity[Index(Space::Ub)]);
   chip.capacity[Index(Space::Registers)] = kRegisterBytes;
   Finish(reader);
 }

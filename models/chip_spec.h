@@ -65,6 +65,7 @@ struct ChipSpec {
   uint32_t queueDepth;
   uint32_t reorderWindow;  // Instructions of one pipe that are further apart than this cannot overlap.
   std::array<uint32_t, kLocalSpaceCount> capacity = {};
+  uint32_t reservedUbBytes = 0;  // The end of UB, which the vendor's compiler and library keep for themselves.
   std::map<CoreKind, CoreSpec> cores;
   std::array<std::array<std::optional<PathSpec>, kSpaceCount>, kSpaceCount> paths;  // [from][to]
   std::map<std::string, Cost> costs;
@@ -72,6 +73,9 @@ struct ChipSpec {
   ScalarSpec scalar;
   SyncSpec sync;
 
+  uint32_t UsableBytes(Space space) const {
+    return capacity[Index(space)] - (space == Space::Ub ? reservedUbBytes : 0);
+  }
   bool IsCoupled() const { return vectorsPerGroup == 0; }
   uint32_t VectorCores() const { return IsCoupled() ? groups : groups * vectorsPerGroup; }
 };

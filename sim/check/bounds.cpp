@@ -43,13 +43,25 @@ bool BoundsCheck::Examine(const Core& core, const Access& access, PlaceId place)
   return access.Where() == Space::Gm ? ExamineGm(access, place) : ExamineLocal(core, access, place);
 }
 
+// Working kernels use these bytes, and get away with it while nothing else does.
+void BoundsCheck::WarnOfReservedUb(const Access& access, PlaceId place) {
+  Report(access, place, Severity::Warning, [&](Finding& finding) {
+    finding.message += fmt::format("covers {}, but UB from {} B on is reserved for register spills and some API calls",
+                                   shadows_.Name(access.footprint.Hull()), usableUbBytes_);
+    finding.fix = "use smaller tiles or fewer buffers";
+  });
+}
+
 bool BoundsCheck::ExamineLocal(const Core& core, const Access& access, PlaceId place) {
   const Interval hull = access.footprint.Hull();
   const Interval memory = Extent(core, access.footprint.address);
   const char* space = NameOf(access.Where());
   const bool exists = memory.Contains(hull) && !hull.IsEmpty();
   // Tensors take whole blocks.
-  if (exists && hull.end <= RoundUp(access.limit, kBlockBytes)) return true;
+  if (exists && hull.end <= RoundUp(access.limit, kBlockBytes)) {
+    if (ReachesReservedUb(hull)) WarnOfReservedUb(access, place);
+    return true;
+  }
 
   // The cube moves whole fractals, and working kernels size their static tensors without that padding.
   const bool harmless =

@@ -13,8 +13,8 @@ class BoundsCheck {
   // Reports what is wrong. False if there is no memory behind the access, so that it must not be made.
   [[gnu::always_inline]] bool Admits(const Core& core, const Access& access, PlaceId place) {
     const Interval hull = access.footprint.Hull();
-    if (hull.end <= access.limit && Extent(core, access.footprint.address).Contains(hull) && !hull.IsEmpty())
-        [[likely]] {
+    if (hull.end <= access.limit && Extent(core, access.footprint.address).Contains(hull) && !hull.IsEmpty() &&
+        !ReachesReservedUb(hull)) [[likely]] {
       return true;
     }
     return Examine(core, access, access.place != 0 ? access.place : place);
@@ -32,9 +32,13 @@ class BoundsCheck {
     const LocalMemory* memory = core.memories[Index(space)];
     return {LocalAddress(space, 0), LocalAddress(space, memory != nullptr ? memory->size : 0)};
   }
+  bool ReachesReservedUb(Interval bytes) const {
+    return SpaceOf(bytes.begin) <= Space::SecondUb && OffsetOf(bytes.end) > usableUbBytes_;
+  }
   Interval FindAllocation(Address address);
   bool Examine(const Core& core, const Access& access, PlaceId place);
   bool ExamineLocal(const Core& core, const Access& access, PlaceId place);
+  void WarnOfReservedUb(const Access& access, PlaceId place);
   bool ExamineGm(const Access& access, PlaceId place);
   template <class Explain>
   void Report(const Access& access, PlaceId place, Severity severity, Explain explain);
@@ -42,6 +46,7 @@ class BoundsCheck {
   Environment& environment_;
   const GlobalMemory& gm_;
   Shadows& shadows_;
+  const uint32_t usableUbBytes_ = environment_.spec.UsableBytes(Space::Ub);
   Interval lastAllocation_;
 };
 

@@ -15,7 +15,7 @@ using ascsim::Space;
 const ascsim::ChipSpec& Chip() { return ascsim::CurrentSimulator().Chip(); }
 
 uint64_t SizeOf(CoreMemType memory) {
-  const auto capacity = [](Space space) { return Chip().capacity[ascsim::Index(space)]; };
+  const auto capacity = [](Space space) { return Chip().UsableBytes(space); };
   switch (memory) {
     case CoreMemType::L0_A: return capacity(Space::L0A);
     case CoreMemType::L0_B: return capacity(Space::L0B);

@@ -64,6 +64,13 @@ TEST_CASE("A misused queue or copy is one finding at its line") {
   }
 }
 
+TEST_CASE("Using the reserved end of the 950's UB is a warning") {
+  const RunResult run = RunOn("950", "queues", {"--", "16"});
+  REQUIRE(run.findings.size() == 1);
+  CHECK(run.findings[0].severity == "warning");
+  CHECK_THAT(run.findings[0].message, Catch::Contains("reserved"));
+}
+
 TEST_CASE("The 310P refuses DataCopyPad") {
   const RunResult run = RunOn("310p", "queues", {"--", "13"});
   CHECK(run.status == 2);
