@@ -117,13 +117,11 @@ std::string Verdict(const LaunchRecord& launch, const ChipFacts& chip) {
   if (load.side == nullptr || launch.Total().Instructions() == 0) return "The kernel issued no instructions.";
 
   const double overhead = 1 - Ratio(launch.cycles / chip.megahertz, launch.timeUs);
-  if (overhead >= kSaturated) {
-    return fmt::format("Bound by launch overhead, which is {} of the time.", Percent(overhead));
-  }
-
   std::string sentence = Bound(launch, load);
   const uint32_t chipCores = load.side->kind == CoreKind::Cube ? chip.cubeCores : chip.vectorCores;
-  if (Balance(*load.side) < kUnbalanced) {
+  if (overhead >= kSaturated) {
+    sentence += fmt::format("; yet launch overhead is {} of the duration", Percent(overhead));
+  } else if (Balance(*load.side) < kUnbalanced) {
     sentence += fmt::format("; the mean core ends after {} of the slowest one's time", Percent(Balance(*load.side)));
   } else if (load.side->cores < kUnbalanced * chipCores) {
     sentence += fmt::format("; it uses {} of {} cores", load.side->cores, chipCores);

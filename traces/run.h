@@ -28,6 +28,9 @@ class Run {
   // Returns the finding if it is the first of its sort and is not suppressed.
   const FindingRecord* Add(const FindingRecord& finding);
 
+  // For a finding of a saved report, which has been folded and judged already.
+  void Restore(const FindingRecord& finding) { findings_.push_back(finding); }
+
   const std::vector<LaunchRecord>& Kernels() const { return kernels_; }
   // The most severe first.
   std::vector<FindingRecord> Findings() const;

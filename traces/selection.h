@@ -5,11 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "isa/events.h"
+#include "traces/cores.h"
 
 namespace ascsim {
-
-inline uint64_t NumberOf(const CoreInfo& core) { return std::stoul(core.name.substr(core.name.rfind(' ') + 1)); }
 
 // When S began the work that led to this instruction.
 inline Cycle DispatchBegin(const InstructionEvent& event) {

@@ -11,6 +11,11 @@ void AddEach(std::array<uint64_t, kSize>& sums, const std::array<uint64_t, kSize
   for (size_t i = 0; i < kSize; ++i) sums[i] += values[i];
 }
 
+void AddTime(PipeTime& sum, const PipeTime& other) {
+  sum.busy += other.busy;
+  AddEach(sum.stalled, other.stalled);
+}
+
 void AddArithmetic(Arithmetic& sum, const Arithmetic& other) {
   sum.operations += other.operations;
   sum.slots += other.slots;
@@ -64,10 +69,7 @@ Traffic& Traffic::operator+=(const Traffic& other) {
 Tally& Tally::operator+=(const Tally& other) {
   AddEach(counts, other.counts);
   AddEach(automatic, other.automatic);
-  for (unsigned i = 0; i < kPipeCount; ++i) {
-    pipes[i].busy += other.pipes[i].busy;
-    AddEach(pipes[i].stalled, other.pipes[i].stalled);
-  }
+  for (unsigned i = 0; i < kPipeCount; ++i) AddTime(pipes[i], other.pipes[i]);
   AddArithmetic(vector, other.vector);
   AddArithmetic(cube, other.cube);
   gmRead += other.gmRead;
@@ -82,15 +84,9 @@ uint64_t Tally::Instructions() const {
   return sum;
 }
 
-Cycle Tally::Busy() const {
-  Cycle sum = 0;
-  for (const PipeTime& pipe : pipes) sum += pipe.busy;
-  return sum;
-}
-
-Cycle Tally::Stalled() const {
-  Cycle sum = 0;
-  for (const PipeTime& pipe : pipes) sum += pipe.Stalled();
+PipeTime Tally::AllPipes() const {
+  PipeTime sum;
+  for (const PipeTime& pipe : pipes) AddTime(sum, pipe);
   return sum;
 }
 

@@ -77,8 +77,9 @@ struct Tally {
 
   const PipeTime& On(Pipe pipe) const { return pipes[Index(pipe)]; }
   uint64_t Instructions() const;
-  Cycle Busy() const;
-  Cycle Stalled() const;
+  PipeTime AllPipes() const;
+  Cycle Busy() const { return AllPipes().busy; }
+  Cycle Stalled() const { return AllPipes().Stalled(); }
   // The cycles in which the pipe had an instruction under way, which is what the vendor's profiler counts.
   Cycle Active(Pipe pipe) const;
 

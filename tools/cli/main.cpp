@@ -7,6 +7,8 @@
 #include "tools/cli/run_command.h"
 #include "tools/cli/values.h"
 #include "tools/compiler/build.h"
+#include "traces/json/report.h"
+#include "traces/text/comparison.h"
 
 namespace ascsim {
 namespace {
@@ -96,7 +98,7 @@ void AddOutputOptions(CLI::App& command, RunRequest& request) {
               [&](const std::string& text) { session.selection.cycles = ParseRange(text); });
   trace.Value("--trace-launches", "FIRST-LAST", "Only these launches, counted from 0",
               [&](const std::string& text) { session.selection.launches = ParseRange(text); });
-  trace.Value("--trace-limit", "N", "The most instructions in the trace (default 500000)",
+  trace.Value("--trace-limit", "N", "The most instructions in the trace (default 300000)",
               [&](const std::string& text) { session.traceLimit = ParsePositive(text); });
   trace.Flag("--trace-cycles", "Draw a cycle as one nanosecond", session.traceInCycles);
 }
@@ -106,6 +108,27 @@ int PrintResult(const std::string& text) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }
   return 0;
+}
+
+struct CompareRequest {
+  std::string before;
+  std::string after;
+  std::optional<double> threshold;
+};
+
+void AddCompareOptions(CLI::App& command, CompareRequest& request) {
+  command.add_option("A", request.before, "The report to compare with")->type_name("")->required();
+  command.add_option("B", request.after, "The newer report")->type_name("")->required();
+  OptionGroup{command, "Options"}.Value("--threshold", "PERCENT",
+                                        "Exit with 1 if B is slower by more than this, or has a new finding",
+                                        [&](const std::string& text) { request.threshold = ParsePercentage(text); });
+}
+
+int CompareCommand(const CompareRequest& request) {
+  const Run before = ReadReport(request.before);
+  const Comparison comparison = Compare(before, ReadReport(request.after), request.threshold, Style::Of(stdout));
+  PrintResult(comparison.text);
+  return comparison.regressed ? 1 : 0;
 }
 
 int Main(std::vector<std::string> words) {
@@ -124,6 +147,9 @@ int Main(std::vector<std::string> words) {
   AddPrintingOptions(run, request.summary);
   AddOutputOptions(run, request);
   app.add_subcommand("cc", "Compile and link, with the vendor compiler's flags");
+  CompareRequest reports;
+  CLI::App& compare = *app.add_subcommand("compare", "Show two reports side by side");
+  AddCompareOptions(compare, reports);
   const CLI::App& list = *app.add_subcommand("list", "Name the built-in kernels");
   const CLI::App& chips = *app.add_subcommand("chips", "Describe the built-in chips");
 
@@ -137,9 +163,11 @@ int Main(std::vector<std::string> words) {
   } catch (const CLI::Success& success) {
     return app.exit(success);
   } catch (const CLI::ParseError& error) {
-    throw std::runtime_error(fmt::format("{} (see `ascsim {}--help`)", error.what(), run.parsed() ? "run " : ""));
+    const std::string command = app.get_subcommands().empty() ? "" : app.get_subcommands()[0]->get_name() + ' ';
+    throw std::runtime_error(fmt::format("{} (see `ascsim {}--help`)", error.what(), command));
   }
 
+  if (compare.parsed()) return CompareCommand(reports);
   if (list.parsed()) return PrintResult(ListKernels());
   if (chips.parsed()) return PrintResult(ListChips());
   if (run.parsed()) {
@@ -156,8 +184,7 @@ int MainWithoutErrors(const std::vector<std::string>& words) {
     status = Main(words);
   } catch (const std::exception& error) {
     CheckInterruption();  // A compiler that was interrupted has not found an error.
-    std::fputs(fmt::format("ascsim: {} {}\n", Style::OfStandardError()(Ink::Red, "error:"), error.what()).c_str(),
-               stderr);
+    std::fputs(fmt::format("ascsim: {} {}\n", Style::Of(stderr)(Ink::Red, "error:"), error.what()).c_str(), stderr);
   }
   CheckInterruption();
   return status;

@@ -80,7 +80,7 @@ void Print(const std::string& text) { std::fputs(text.c_str(), stderr); }
 [[noreturn]] void GiveUp(const Run& run, const std::string& message) {
   Sources sources;
   for (const FindingRecord& finding : run.Findings()) {
-    if (finding.severity == Severity::Error) Print(RenderFinding(finding, sources, Style::OfStandardError()) + '\n');
+    if (finding.severity == Severity::Error) Print(RenderFinding(finding, sources, Style::Of(stderr)) + '\n');
   }
   throw std::runtime_error(message);
 }
@@ -122,7 +122,7 @@ int RunCommand(RunRequest request) {
   if (!simulation.couldNotRun.empty()) GiveUp(simulation.run, simulation.couldNotRun);
 
   request.summary.remarks = Remarks(simulation);
-  Print(RenderSummary(simulation.run, request.summary, Style::OfStandardError()));
+  Print(RenderSummary(simulation.run, request.summary, Style::Of(stderr)));
   writers.Finish(simulation.run);
   return simulation.run.Failed() ? 1 : 0;
 }

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <optional>
 
@@ -34,6 +35,14 @@ std::optional<uint64_t> Whole(std::string_view text) {
 uint64_t ParsePositive(const std::string& text) {
   const uint64_t value = Whole(text).value_or(0);
   if (value == 0 || value > 1'000'000'000'000'000) Expected("a whole number from 1 to 1e15", text);
+  return value;
+}
+
+double ParsePercentage(const std::string& text) {
+  double value = -1;
+  const char* const end = text.data() + text.size() - (text.ends_with('%') ? 1 : 0);
+  const bool isNumber = std::from_chars(text.data(), end, value).ptr == end;
+  if (!isNumber || !std::isfinite(value) || value < 0) Expected("a percentage, such as 2.5", text);
   return value;
 }
 

@@ -12,6 +12,7 @@
 namespace ascsim {
 
 uint64_t ParsePositive(const std::string& text);        // 1000000, or 1e6.
+double ParsePercentage(const std::string& text);        // 2.5, or 2.5%.
 Schedule ParseSchedule(const std::string& text);        // eager, lazy, random:SEED
 Position ParsePosition(const std::string& text);        // FILE:LINE
 Suppression ParseSuppression(const std::string& text);  // KIND:FILE:LINE

@@ -28,7 +28,7 @@ struct SessionOptions {
   Detail detail;
 
   std::string trace;  // An existing, empty file.
-  uint64_t traceLimit = 500'000;
+  uint64_t traceLimit = 300'000;
   bool traceInCycles = false;
   bool timeline = false;  // For the page.
   Selection selection;

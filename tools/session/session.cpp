@@ -154,7 +154,7 @@ void Session::OnRecorded(Recording& recording) {
     // At once, because the host code may well crash on the wrong results.
     for (const FindingRecord& finding : recording.findings) {
       if (run_.Add(finding) != nullptr && finding.severity != Severity::Note) {
-        Print(RenderFinding(finding, sources_, Style::OfStandardError()) + '\n');
+        Print(RenderFinding(finding, sources_, Style::Of(stderr)) + '\n');
       }
     }
     return;
@@ -174,7 +174,7 @@ void Session::OnRecorded(Recording& recording) {
 int Session::Conclude(int programStatus) {
   if (!RunsByItself() || getpid() != process_ || run_.Kernels().empty()) return programStatus;
   run_.programStatus = programStatus;
-  Print(RenderSummary(run_, {.findings = false}, Style::OfStandardError()));
+  Print(RenderSummary(run_, {.findings = false}, Style::Of(stderr)));
   return programStatus == 0 && run_.Failed() ? kFailed : programStatus;
 }
 

@@ -110,7 +110,7 @@ Run ReadReport(const std::filesystem::path& file) {
     } else if (section == "findings") {
       FindingRecord finding;
       FromJson(parsed, finding);
-      run.Add(finding);
+      run.Restore(finding);
     }
     return false;
   };

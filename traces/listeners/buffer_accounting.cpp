@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <utility>
 
+#include "traces/cores.h"
+
 namespace ascsim {
 
 void BufferAccounting::Begin(const LaunchInfo& launch) {
   infos_ = launch.cores;
+  recentCore_ = SIZE_MAX;
   cores_.assign(infos_.size(), {});
   for (unsigned i = 0; i < kLocalSpaceCount; ++i)
     unnamedRows_[i] = RowFor({"(unnamed)", NameOf(static_cast<Space>(i))});
@@ -39,30 +42,32 @@ void BufferAccounting::Add(const BufferEvent& event) {
   for (const Buffer& buffer : buffers) size += buffer.row == row ? buffer.bytes.Size() : 0;
   rows_[row].size = std::max(rows_[row].size, size);
   cores_[event.core] = std::move(buffers);
+  recentCore_ = SIZE_MAX;
 }
 
-size_t BufferAccounting::RowAt(CoreId core, Address address) {
-  const Space space = SpaceOf(address);
-  if (infos_[core].kind == CoreKind::Cube && space <= Space::SecondUb) {
-    unsigned skip = Index(space);
-    for (size_t other = 0; other < infos_.size(); ++other) {
-      if (infos_[other].kind == CoreKind::Vector && infos_[other].group == infos_[core].group && skip-- == 0) {
-        return RowAt(static_cast<CoreId>(other), LocalAddress(Space::Ub, address));
-      }
-    }
+// With empty `bytes` unless it is a declared buffer of this very core.
+BufferAccounting::Buffer BufferAccounting::BufferAt(CoreId core, Address address) const {
+  if (const std::optional<CoreId> owner = OwnerOfUb(infos_, core, SpaceOf(address)); owner && *owner != core) {
+    return {{}, BufferAt(*owner, LocalAddress(Space::Ub, address)).row};
   }
   const std::vector<Buffer>& buffers = cores_[core];
   const auto next =
       std::ranges::upper_bound(buffers, address, {}, [](const Buffer& buffer) { return buffer.bytes.end; });
-  return next != buffers.end() && next->bytes.begin <= address ? next->row : unnamedRows_[Index(space)];
+  return next != buffers.end() && next->bytes.begin <= address ? *next
+                                                               : Buffer{{}, unnamedRows_[Index(SpaceOf(address))]};
 }
 
 void BufferAccounting::AddAccesses(const InstructionEvent& event) {
   const Work& work = event.plan->work;
   bool countsAsGmCopy = event.category == Category::Dma && (work.from == Space::Gm || work.to == Space::Gm);
+  if (std::exchange(recentCore_, event.core) != event.core) recent_ = {};
+  size_t slot = size_t{event.place} * 3;
   for (const Access& access : event.plan->accesses) {
     if (access.Where() >= Space::Registers) continue;
-    BufferRow& row = rows_[RowAt(event.core, access.footprint.address)];
+    const Address address = access.footprint.address;
+    Buffer& buffer = recent_[slot++ % kRecentCount];
+    if (!buffer.bytes.Contains({address, address + 1})) buffer = BufferAt(event.core, address);
+    BufferRow& row = rows_[buffer.row];
     const uint64_t bytes = access.footprint.shape.TotalBytes();
     if (access.Reads()) row.read += bytes;
     if (access.Writes()) row.written += bytes;

@@ -25,7 +25,7 @@ class BufferAccounting {
     size_t row;
   };
   void AddAccesses(const InstructionEvent& event);
-  size_t RowAt(CoreId core, Address address);
+  Buffer BufferAt(CoreId core, Address address) const;
   size_t RowFor(const BufferRow& description);
 
   Locator& locator_;
@@ -34,6 +34,11 @@ class BufferAccounting {
   std::vector<BufferRow> rows_;
   std::map<std::tuple<std::string, std::string, Position>, size_t> rowsByName_;
   std::array<size_t, kLocalSpaceCount> unnamedRows_ = {};
+
+  // An operand of one place nearly always falls in the buffer that it fell in last time.
+  static constexpr size_t kRecentCount = 64;
+  std::array<Buffer, kRecentCount> recent_ = {};
+  size_t recentCore_ = SIZE_MAX;
 };
 
 }  // namespace ascsim

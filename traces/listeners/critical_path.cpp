@@ -67,11 +67,14 @@ void CriticalPath::MakeRoom() {
 }
 
 CriticalPath::NodeId CriticalPath::LatestBy(Lane& lane, Cycle time) {
-  NodeId node = 0;
-  for (uint32_t age = 0; age < lane.Size(); ++age) {
-    node = lane.Back(age).node;
-    if (nodes_[node].end <= time) return node;
-  }
+  if (lane.Size() == 0) return 0;
+  const auto isInTime = [&](uint32_t age) { return nodes_[lane.Back(age).node].end <= time; };
+  uint32_t age = std::min(lane.lastFound, lane.Size() - 1);
+  while (age > 0 && isInTime(age - 1)) --age;
+  while (age + 1 < lane.Size() && !isInTime(age)) ++age;
+  lane.lastFound = age;
+
+  NodeId node = lane.Back(age).node;
   while (nodes_[node].end > time) node = nodes_[node].before;
   return node;
 }

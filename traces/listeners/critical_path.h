@@ -93,6 +93,8 @@ class CriticalPath {
       entries_[0] = {};
     }
 
+    uint32_t lastFound = 0;  // An age. A full queue is always as deep, so the next search ends near it.
+
    private:
     uint64_t pushed_ = 0;
     std::array<Entry, kLength> entries_ = {};

@@ -18,11 +18,17 @@ void Timeline::OnLaunchBegin(const LaunchInfo& launch) {
   buffers_.clear();
   const auto hasUb = [&](const CoreInfo& core) { return core.kind != CoreKind::Cube && selection_.Has(core); };
   mappedCore_ = static_cast<size_t>(std::ranges::find_if(launch.cores, hasUb) - launch.cores.begin());
+  for (size_t id = 0; id < cores_.size(); ++id) {
+    for (const Space space : {Space::SecondUb, Space::Ub}) {
+      if (OwnerOfUb(launch.cores, static_cast<CoreId>(id), space) == mappedCore_) cores_[id].mappedUb = space;
+    }
+  }
 }
 
 void Timeline::OnInstruction(const InstructionEvent& event) {
-  if (!instructions_.IsChosen(event.core)) return;
   Core& core = cores_[event.core];
+  if (core.mappedUb) ub_.Add(event, *core.mappedUb);
+  if (!instructions_.IsChosen(event.core)) return;
   Lane& scalar = LaneOf(core, Pipe::S);
   Lane& lane = LaneOf(core, event.pipe);
   const Cycle begin = DispatchBegin(event);
@@ -32,7 +38,6 @@ void Timeline::OnInstruction(const InstructionEvent& event) {
   lane.stalled.Cover(event.ready, working);
   lane.busy.Cover(working, event.end);
 
-  if (event.core == mappedCore_) ub_.Add(event);
   if (begin >= core.exactUntil || !selection_.Touches(begin, event.end)) return;
   if (instructions_.Take(event.core)) {
     Keep(event);

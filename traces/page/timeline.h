@@ -56,7 +56,8 @@ class Timeline final : public Listener {
     std::array<std::unique_ptr<Lane>, kPipeCount> lanes;
     std::vector<Region> regions;
     std::vector<RegionEvent> open;
-    Cycle exactUntil = ~Cycle{0};  // No instruction in the window before this was left out.
+    std::optional<Space> mappedUb;  // What this core calls the UB on the map, if it can reach it.
+    Cycle exactUntil = ~Cycle{0};   // No instruction in the window before this was left out.
   };
   struct Buffer {
     uint32_t name;

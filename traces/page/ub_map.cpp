@@ -31,11 +31,11 @@ void UbMap::Mark(Interval bytes, Cell cell, const InstructionEvent& event) {
   }
 }
 
-void UbMap::Add(const InstructionEvent& event) {
+void UbMap::Add(const InstructionEvent& event, Space ub) {
   if (event.plan == nullptr) return;
   while (event.end >> shift_ >= kColumns) Widen();
   for (const Access& access : event.plan->accesses) {
-    if (access.Where() != Space::Ub) continue;
+    if (access.Where() != ub) continue;
     const Cell cell{event.place, 1, access.Writes() ? 1U : 0U};
     if (access.footprint.shape.Runs() <= kMaxRows) {
       access.footprint.ForEachRun([&](Interval run) { Mark(run, cell, event); });

@@ -21,7 +21,8 @@ class UbMap {
   };
   using Row = std::array<Cell, kColumns>;
 
-  void Add(const InstructionEvent& event);
+  // `ub` is what the instruction's core calls this UB.
+  void Add(const InstructionEvent& event, Space ub);
 
   const std::vector<Row>& Rows() const { return rows_; }
   Cycle ColumnCycles() const { return Cycle{1} << shift_; }

@@ -10,9 +10,9 @@
 
 namespace ascsim {
 
-Style Style::OfStandardError() {
+Style Style::Of(std::FILE* stream) {
   const char* noColour = std::getenv("NO_COLOR");
-  return {isatty(STDERR_FILENO) == 1 && (noColour == nullptr || *noColour == '\0')};
+  return {isatty(fileno(stream)) == 1 && (noColour == nullptr || *noColour == '\0')};
 }
 
 std::string Style::operator()(Ink ink, std::string_view text) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdio>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -13,8 +14,8 @@ enum class Ink : uint8_t { Bold, Faint, Red, Green, Yellow, Blue, Cyan };
 struct Style {
   bool colour = false;
 
-  // Colour if stderr is a terminal, unless NO_COLOR is set.
-  static Style OfStandardError();
+  // Colour on a terminal, unless NO_COLOR is set.
+  static Style Of(std::FILE* stream);
   std::string operator()(Ink ink, std::string_view text) const;
 };
 

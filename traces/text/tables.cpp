@@ -34,14 +34,6 @@ Cells TimeCells(const Tally& tally, const LaunchRecord& launch) {
   return {Grouped(tally.Busy()), Grouped(tally.Stalled()), Percentage(tally.critical, launch.cycles)};
 }
 
-PipeTime AllPipes(const Tally& tally) {
-  PipeTime sum;
-  for (const PipeTime& pipe : tally.pipes) {
-    for (unsigned i = 0; i < kStallCount; ++i) sum.stalled[i] += pipe.stalled[i];
-  }
-  return sum;
-}
-
 std::string Snippet(const Position& position, Sources& sources) {
   const std::string* line = sources.Line(position);
   if (line == nullptr) return "";
@@ -92,7 +84,7 @@ std::string SourceTable(const LaunchRecord& launch, bool byLine, Sources& source
   Table table(Cells{byLine ? "<line" : "<function"} + kCountHeadings + kTimeHeadings + Cells{"<stalled by", "<source"});
   const auto weight = [](const SourceRow& row) { return row.tally.Busy() + row.tally.Stalled(); };
   for (const SourceRow* row : Heaviest(rows, weight, kMaxRows)) {
-    const PipeTime stalls = AllPipes(row->tally);
+    const PipeTime stalls = row->tally.AllPipes();
     table.Add(
         Cells{Printable(byLine ? BriefPosition(row->position) : row->name)} + CountCells(row->tally.counts) +
         TimeCells(row->tally, launch) +
@@ -127,7 +119,7 @@ std::string CoreTable(const LaunchRecord& launch, const Style& style) {
   for (const CoreRow& core : launch.cores) {
     Cells cells = {core.name, Grouped(core.running)};
     for (const PipeTime& pipe : core.tally.pipes) cells.push_back(Percentage(pipe.busy, core.available));
-    table.Add(cells + CountCells(core.tally.counts) + Cells{MainStalls(AllPipes(core.tally))});
+    table.Add(cells + CountCells(core.tally.counts) + Cells{MainStalls(core.tally.AllPipes())});
   }
   return Caption("By core: each pipe's busy share of the launch, and counts", style) + table.Render(style);
 }

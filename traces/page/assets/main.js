@@ -24,7 +24,8 @@ function launchParts(index) {
   const data = decodeTimeline(JSON.parse(document.querySelectorAll(".timeline-data")[index].textContent));
   const viewport = new Viewport(launch.cycles);
   const launches = sum(run.kernels.map((kernel) => kernel.launches));
-  const facts = [run.part, plural(launch.blocks, "block"), launches > 1 && `launch ${data.launch} of ${grouped(launches)}`];
+  const cores = launch.sides.map((side) => `${side.cores} ${side.name}`).join(" + ");
+  const facts = [run.part, plural(launch.blocks, "block"), cores, launches > 1 && `launch ${data.launch} of ${grouped(launches)}`];
   launch.regions.forEach((region) => colourOfName(region.name));
   document.title = `${launch.kernel} on ${run.chip} \u00b7 ascsim`;
   return [
@@ -34,10 +35,12 @@ function launchParts(index) {
     figures(launch, run),
     findingsSection(run.findings, sources),
     timelineSection(viewport, data, (position) => sources.line(position)),
-    element("div.columns", stallsSection(launch), criticalSection(launch, sources)),
+    element("div.columns",
+      element("div.column", stallsSection(launch), trafficSection(launch, sources)),
+      element("div.column", criticalSection(launch, sources))),
     ubSection(viewport, data),
     sourceSection(launch, run.findings, sources),
-    element("div.columns", waitsSection(launch, sources), trafficSection(launch, sources)),
+    waitsSection(launch, sources),
   ];
 }
 
@@ -47,6 +50,8 @@ function showLaunch(index) {
     findingsSection(run.findings, sources),
   ];
   document.getElementById("page").replaceChildren(element("div", parts, kernelsSection(run.kernels), notesSection(run.findings, sources)));
+  const hottest = document.querySelector(".hottest");
+  if (hottest) hottest.closest(".scroll").scrollTop = hottest.offsetTop - 240;
 }
 
 showLaunch(0);

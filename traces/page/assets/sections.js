@@ -38,16 +38,15 @@ class Sources {
 function figures(launch, run) {
   const { totals, roofline } = launch;
   const gmBytes = (kind) => (totals.gm_bytes_read?.[kind] ?? 0) + (totals.gm_bytes_written?.[kind] ?? 0);
-  const cores = launch.sides.map((side) => `${side.cores} ${side.name}`).join(" + ");
   const items = [
-    [duration(launch.time_us), run.timing_validated ? "task duration" : "task duration, unvalidated"],
+    [duration(launch.time_us), run.timing_validated ? "task duration" : "unvalidated time"],
     [grouped(launch.cycles), "cycles"],
     [compact(launch.instructions), "instructions"],
     launch.cube_utilisation > 0 && [percent(launch.cube_utilisation), "cube utilisation"],
-    launch.lane_utilisation?.vector && [percent(launch.lane_utilisation.vector), "of vector lanes in use"],
-    gmBytes("moved") > 0 && [byteSize(gmBytes("moved")), `moved for ${byteSize(gmBytes("requested"))} of GM`],
-    roofline && [percent(roofline.attained), `of the ${roofline.roof} roof`],
-    launch.balance && [percent(Math.min(...Object.values(launch.balance))), `balance on ${cores}`],
+    launch.lane_utilisation?.vector && [percent(launch.lane_utilisation.vector), "of vector lanes"],
+    gmBytes("moved") > 0 && [byteSize(gmBytes("moved")), "of GM moved"],
+    roofline && [percent(roofline.attained), `of ${roofline.roof} roof`],
+    launch.balance && [percent(Math.min(...Object.values(launch.balance))), "load balance"],
   ];
   return element("div.figures", items.filter(Boolean).map(([value, caption]) => element("div.figure", element("b", value), caption)));
 }
@@ -115,12 +114,12 @@ function stallsSection(launch) {
 }
 
 function criticalSection(launch, sources) {
-  const lines = heaviest((launch.lines ?? []).filter((line) => line.critical_cycles), (line) => line.critical_cycles, 8);
+  const lines = heaviest((launch.lines ?? []).filter((line) => line.critical_cycles), (line) => line.critical_cycles, 12);
   if (!lines.length) return null;
   const pipes = Object.entries(launch.critical_path).map(([pipe, cycles]) => (
     { share: cycles / launch.cycles, colour: PIPE_COLOURS[pipe], text: `${pipe} ${percent(cycles / launch.cycles)}` }));
   const rows = lines.map((line) => [
-    percent(line.critical_cycles / launch.cycles), sources.link(line), element("span.mono", sources.line(line)?.trim().slice(0, 56))]);
+    percent(line.critical_cycles / launch.cycles), sources.link(line), element("span.mono", sources.line(line)?.trim())]);
   return section("Critical path", "The chain of work that decides when the launch ends.", null,
     bar(pipes), legend(pipes.map((pipe) => [pipe.text, pipe.colour])), table(["share", "<line", "*"], rows));
 }
@@ -152,6 +151,7 @@ function sourceSection(launch, findings, sources) {
   const columns = [...counts, ["busy", (row) => busyOf(pipesOf(row))], ["stalled", (row) => stalledOf(pipesOf(row))]];
   const hottest = Math.max(1, ...[...lines.values()].map((line) => line.critical_cycles ?? 0));
 
+  const figure = (number) => element("span", { title: grouped(number) }, number < 1e5 ? grouped(number) : compact(number));
   const lineRow = (file, line, text, followsGap) => {
     const key = lineKey({ file, line });
     const tally = lines.get(key);
@@ -159,7 +159,8 @@ function sourceSection(launch, findings, sources) {
     const heat = { style: `background:color-mix(in srgb, var(--critical) ${(55 * critical) / hottest}%, transparent)` };
     const row = element("tr", element("td", heat, critical >= launch.cycles / 2000 && percent(critical / launch.cycles)),
       element("td.faint", String(line)), element(`td.text.wide.code${tally ? "" : ".faint"}`, { title: text }, text),
-      columns.map(([, count]) => element("td", tally && groupedOrBlank(count(tally)))));
+      columns.map(([, count]) => element("td", tally && count(tally) > 0 && figure(count(tally)))));
+    if (critical === hottest) row.classList.add("hottest");
     if (followsGap) row.classList.add("gap");
     if (severities.has(key)) row.classList.add("flagged", severities.get(key));
     sources.rows.set(key, row);

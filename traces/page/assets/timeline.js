@@ -57,7 +57,7 @@ class TimelineChart extends Chart {
       this.height += isDense ? 4 : 8;
     }
     this.laneRows = new Map(this.rows.filter((row) => row.lane).map((row) => [this.laneId(row.core.id, row.lane.pipe), row]));
-    this.paint();
+    this.resize(this.height);
   }
 
   laneId(core, pipe) { return core * PIPES.length + PIPES.indexOf(pipe); }

@@ -14,7 +14,7 @@ class UbChart extends Chart {
     }));
     this.buffers = unpack(ub.buffers, 3, (offset, bytes, name) => ({ offset, bytes, name: texts[name] }));
     this.buffers.sort((a, b) => a.offset - b.offset);
-    this.height = AXIS_HEIGHT + Math.min(320, 60 + 30 * this.bands.length);
+    this.resize(AXIS_HEIGHT + Math.min(320, 60 + 30 * this.bands.length));
   }
 
   y(offset) { return AXIS_HEIGHT + (offset / this.bytes) * (this.height - AXIS_HEIGHT); }
@@ -35,7 +35,7 @@ class UbChart extends Chart {
       this.pen.fillStyle = this.theme.rule;
       this.pen.fillRect(0, y, this.width, 1);
       this.text(`0x${buffer.offset.toString(16)}`, GUTTER - 8, y + 8, this.theme.faint, "right");
-      this.text(this.bufferAt(buffer.offset)?.name.slice(0, 9) ?? "", 0, y + 8, this.theme.ink);
+      this.text(this.bufferAt(buffer.offset)?.name.split(" ")[0].slice(0, 8) ?? "", 0, y + 8, this.theme.ink);
       free = y + 13;
     }
   }

@@ -29,14 +29,14 @@ class Viewport {
   }
 }
 
-// A subclass gives `height`, `draw()` and `describe(cycle, y)`.
+// A subclass calls `resize`, and gives `draw()` and `describe(cycle, y)`.
 class Chart {
   constructor(viewport, description) {
     this.viewport = viewport;
     this.canvas = element("canvas", { role: "img", ariaLabel: description });
     this.pen = this.canvas.getContext("2d");
     viewport.charts.push(this);
-    new ResizeObserver(() => this.paint()).observe(this.canvas);
+    new ResizeObserver(() => this.canvas.clientWidth !== this.width && this.paint()).observe(this.canvas);
     attachTooltip(this.canvas, (x, y) => (x > GUTTER ? this.describe(this.cycleAt(x), y) : ""));
     this.followPointer();
   }
@@ -63,10 +63,15 @@ class Chart {
   x(cycle) { return GUTTER + (cycle - this.viewport.begin) * this.scale; }
   cycleAt(x) { return this.viewport.begin + (x - GUTTER) / this.scale; }
 
+  resize(height) {
+    this.height = height;
+    this.canvas.style.height = `${height}px`;
+    this.paint();
+  }
+
   paint() {
     this.width = this.canvas.clientWidth;
     if (this.width <= GUTTER) return;
-    this.canvas.style.height = `${this.height}px`;
     this.canvas.width = this.width * devicePixelRatio;
     this.canvas.height = this.height * devicePixelRatio;
     this.pen.scale(devicePixelRatio, devicePixelRatio);

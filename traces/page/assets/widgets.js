@@ -21,7 +21,6 @@ function colourOfName(name) {
 const themeColour = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 const grouped = (number) => Math.round(number).toLocaleString("en-US");
-const groupedOrBlank = (number) => (number ? grouped(number) : "");
 const percent = (share) => `${(100 * share).toFixed(share < 0.0995 && share > 0 ? 1 : 0)}%`;
 const plural = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : noun.endsWith("ch") ? "es" : "s"}`;
 const briefPosition = ({ file, line }) => (line ? `${file.split("/").pop()}:${line}` : "(no line)");
