@@ -102,7 +102,8 @@ if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
     // A lambda's captures and a subscript look the same.
     const bool afterInline = Follows(open, "inline") || Follows(open, "__inline__") || Follows(open, "__forceinline__");
     const bool beforeBody = Is(close + 1, "(") || Is(close + 1, "{") || Is(close + 1, "=") || Is(close + 1, ":");
-    if (!Is(close, "]") || !(afterInline || (isPair && !beforeBody))) return;
+    const bool qualifiesFunction = afterInline || (isPair && !beforeBody);
+if (!Is(close, "]") || !qualifiesFunction) return;
     Insert(open, " ", open);
     Erase(open, close + 1);
   }
@@ -189,8 +190,8 @@ Insert(qualifier, isDynamic ? "ASCSIM_DYNAMIC_UB " : "ASCSIM_LOCAL_ARRAY(" + std
   bool MayBeVoidPointer(size_t index) const {
     const Token& token = tokens_[index];
     if (token.kind != Token::Kind::Name) return token == "(" || token == "*" || token == "&" || token == "::";
-    const bool looksLikeMacro = token.text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
-    return token != "nullptr" && !(looksLikeMacro && token.text.size() > 3);
+    const bool looksLikeMacro = token.text.size() > 3 && token.text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+    return token != "nullptr" && !looksLikeMacro;
   }
 
   void WrapArguments(size_t open) {

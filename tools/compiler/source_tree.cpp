@@ -24,7 +24,11 @@ void SourceTree::Add(const fs::path& path) {
   if (!fs::is_regular_file(path)) throw std::runtime_error(path.string() + ": no such file");
   if (fs::file_size(path) > kLargestSource) throw std::runtime_error(path.string() + " is larger than 64 MiB");
 
-  const std::string text = ReadFile(path);
+  std::string text = ReadFile(path);
+// To clang, a carriage return by itself ends a line too.
+for (size_t index = text.find('\r'); index != std::string::npos; index = text.find('\r', index + 1)) {
+if (text[index + 1] != '\n') text[index] = '\n';
+}
   const std::vector<Token> tokens = Tokenize(text);
   for (const Token& token : tokens) {
     const bool isOfNote = token.text.starts_with("__") || token.text.starts_with("KERNEL_TYPE_") || token == "GM_ADDR";

@@ -24,7 +24,7 @@ Slice SliceOf(ArrayRef<const Value*> values, const Loop* loop) {
   for_each(values, add);
   for (size_t next = 0; next < slice.size(); ++next) {
     for_each(slice[next]->operand_values(), add);
-    if (const auto* phi = dyn_cast<PHINode>(slice[next]); phi && !(loop && phi->getParent() == loop->getHeader())) {
+    if (const auto* phi = dyn_cast<PHINode>(slice[next]); phi && (!loop || phi->getParent() != loop->getHeader())) {
       for (const BasicBlock* from : phi->blocks()) add(from->getTerminator());
     }
     if (const auto* jump = dyn_cast<BranchInst>(slice[next]); jump && jump->isUnconditional()) {
