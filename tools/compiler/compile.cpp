@@ -32,7 +32,7 @@ class Compilation {
   }
 
   void Preprocess() {
-hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", HiddenBodies::None);
+    hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", HiddenBodies::None);
     Words command = Command(FirstPass());
     Append(command, {"-E", "-o", options_.output.empty() ? "-" : options_.output});
     if (!Process(command).Succeeds()) throw CompileError("cannot preprocess " + source_.word);
@@ -69,23 +69,24 @@ hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", HiddenBodies::None);
     }
     Append(command, options_.macroFlags);
     Append(command, AscendFlags(options_, pass));
-if (pass != Pass::Plain) Append(command, {"-ivfsoverlay", pass == Pass::Host ? hostOverlay_ : deviceOverlay_});
+    if (pass != Pass::Plain) Append(command, {"-ivfsoverlay", pass == Pass::Host ? hostOverlay_ : deviceOverlay_});
     Append(command, options_.searchFlags);
     Append(command, {"-x", source_.language == Language::C ? "c" : "c++", source_.word});
     return command;
   }
 
   Words PrecompiledFlags(Pass pass) {
-const auto [entry, isNew] = precompiled_.try_emplace(pass == Pass::Cube ? Pass::Vector : pass);
-if (isNew) entry->second = PrecompiledStandardHeaders(options_, pass, tree_);
-if (!entry->second) return {};
-dependencies_.Add(entry->second->dependencies);
-usedPrecompiled_ = true;
-return {"-include-pch", entry->second->path};
-}
+    const auto [entry, isNew] = precompiled_.try_emplace(pass == Pass::Cube ? Pass::Vector : pass);
+    if (isNew) entry->second = PrecompiledStandardHeaders(options_, pass, tree_);
+    if (!entry->second) return {};
+    dependencies_.Add(entry->second->dependencies);
+    usedPrecompiled_ = true;
+    return {"-include-pch", entry->second->path};
+  }
 
-std::unique_ptr<Process> Start(Pass pass) { Words command = Command(pass);
-if (precompiles_) Append(command, PrecompiledFlags(pass));
+  std::unique_ptr<Process> Start(Pass pass) {
+    Words command = Command(pass);
+    if (precompiles_) Append(command, PrecompiledFlags(pass));
     if (pass != Pass::Plain) {
       Words identity = options_.macroFlags;
       Append(identity, {NormalPath(source_.word), options_.output, std::to_string(Index(options_.arch))});
@@ -110,8 +111,8 @@ if (precompiles_) Append(command, PrecompiledFlags(pass));
     if (FirstPass() == Pass::Plain) return Finish(Pass::Plain, *Start(Pass::Plain));
 
     hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", hiddenFromHost_);
-deviceOverlay_ = tree_.WriteOverlay(scratch_.Path() / "device", HiddenBodies::None);
-const std::unique_ptr<Process> host = Start(Pass::Host);
+    deviceOverlay_ = tree_.WriteOverlay(scratch_.Path() / "device", HiddenBodies::None);
+    const std::unique_ptr<Process> host = Start(Pass::Host);
     std::map<Pass, std::unique_ptr<Process>> device;
     for (const Pass pass : {Pass::Cube, Pass::Vector}) {
       if (IsLikelyNeeded(pass)) device[pass] = Start(pass);
@@ -147,7 +148,9 @@ const std::unique_ptr<Process> host = Start(Pass::Host);
     precompiles_ = false;
     const Words earlier = logs_;
     if (RunPasses()) return true;
-    if (earlier.size() > logs_.size() || (earlier.size() == logs_.size() && earlier.back().size() < logs_.back().size())) logs_ = earlier;
+    if (earlier.size() > logs_.size() ||
+        (earlier.size() == logs_.size() && earlier.back().size() < logs_.back().size()))
+      logs_ = earlier;
     return false;
   }
 
@@ -168,12 +171,12 @@ const std::unique_ptr<Process> host = Start(Pass::Host);
   SourceTree tree_;
   Scratch scratch_;
   HiddenBodies hiddenFromHost_ = HiddenBodies::Kernels;
-fs::path hostOverlay_;
-fs::path deviceOverlay_;
+  fs::path hostOverlay_;
+  fs::path deviceOverlay_;
   bool precompiles_ = false;
-bool usedPrecompiled_ = false;
-std::map<Pass, std::optional<Product>> precompiled_;
-Words logs_;
+  bool usedPrecompiled_ = false;
+  std::map<Pass, std::optional<Product>> precompiled_;
+  Words logs_;
   Words objects_;
   Dependencies dependencies_;
 };

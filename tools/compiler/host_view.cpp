@@ -55,7 +55,8 @@ std::optional<size_t> EndOfBody(const Tokens& tokens, size_t open) {
 }
 
 bool DeclaresKernelType(const Tokens& tokens, size_t index, size_t end) {
-  return index + 4 < end && tokens[index] == "KERNEL_TASK_TYPE_DEFAULT" && tokens[index + 2].text.starts_with("KERNEL_TYPE_") && tokens[index + 4] == ";";
+  return index + 4 < end && tokens[index] == "KERNEL_TASK_TYPE_DEFAULT" &&
+         tokens[index + 2].text.starts_with("KERNEL_TYPE_") && tokens[index + 4] == ";";
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ struct Markers {
   Names deviceFunctions;
 };
 
-// Lines, directives and KERNEL_TASK_TYPE_DEFAULT stay. So does any body that the host may need or whose end is in doubt.
+// Lines, directives and KERNEL_TASK_TYPE_DEFAULT stay. So does any body that the host may need or whose end is in
+// doubt.
 std::string WithoutDeviceBodies(std::string_view source, const Markers& markers);
 
 }  // namespace ascsim::compiler

@@ -19,35 +19,22 @@ bool Matches(std::string_view word, std::initializer_list<std::string_view> patt
 bool HasNoEffect(std::string_view flag) {
   return Matches(flag, {"--cce-simd-vf-fusion=*", "--cce-res-usage", "--cce-enable-print", "--cce-enable-sanitizer",
                         "--sanitizer", "--cce-aicore-lang", "--cce-aicore-input-parameter-size=*", "--cce-long-call=*",
-                        "--cce-disable-kernel-global-attr-check", "--cce-fatobj-link",
-                        "--run-mode=npu", "--run-mode=sim", "-pipe", "-flto*"});
+                        "--cce-disable-kernel-global-attr-check", "--cce-fatobj-link", "--run-mode=npu",
+                        "--run-mode=sim", "-pipe", "-flto*"});
 }
 
 // These change what the source means, so every pass must agree on them.
 bool IsLanguageFlag(std::string_view flag) {
-  return Matches(flag, {"-std=*",
-                        "-W*",
-                        "-w",
-                        "-pedantic*",
-                        "-fsigned-char",
-                        "-funsigned-char",
-                        "-fno-exceptions",
-                        "-fexceptions",
-                        "-fno-rtti",
-                        "-frtti",
-                        "-fpermissive",
-                        "-fwrapv",
-                        "-ftemplate-*",
-                        "-fconstexpr-*",
-                        "-fbracket-depth=*",
-                        "-ferror-limit=*",
-                        "-fms-extensions",
-                        "-fshort-*",
-                        "-fpack-struct*"});
+  return Matches(
+      flag, {"-std=*", "-W*", "-w", "-pedantic*", "-fsigned-char", "-funsigned-char", "-fno-exceptions", "-fexceptions",
+             "-fno-rtti", "-frtti", "-fpermissive", "-fwrapv", "-ftemplate-*", "-fconstexpr-*", "-fbracket-depth=*",
+             "-ferror-limit=*", "-fms-extensions", "-fshort-*", "-fpack-struct*"});
 }
 
 // libascsim.so stands in for these, even where the real ones could be found.
-bool IsVendorLibrary(const std::string& name) { return fs::is_symlink(ThisInstallation().share / "lib64" / ("lib" + name + ".so")); }
+bool IsVendorLibrary(const std::string& name) {
+  return fs::is_symlink(ThisInstallation().share / "lib64" / ("lib" + name + ".so"));
+}
 
 // Builds name it as the toolkit's, but it has its own place in the search.
 bool IsOurIncludeDir(const fs::path& folder) {
@@ -138,7 +125,9 @@ class Parser {
     } else if (Matches(Word(), {"-Xhost-start", "-Xaicore-start", "-Xhost-end", "-Xaicore-end"})) {
       section_ =
           Word().ends_with("end") ? nullptr : &(Word() == "-Xhost-start" ? options_.hostFlags : options_.deviceFlags);
-    } else if (Matches(Word(), {"--enable-simt", "--cce-aicpu*", "--cce-disable-asc-reserved-ubuf", "--cce-disable-vf-stack-reserved-ubuf", "--cce-no-dcache-flush"})) { throw std::runtime_error("ascsim does not simulate what '" + Word() + "' asks for");
+    } else if (Matches(Word(), {"--enable-simt", "--cce-aicpu*", "--cce-disable-asc-reserved-ubuf",
+                                "--cce-disable-vf-stack-reserved-ubuf", "--cce-no-dcache-flush"})) {
+      throw std::runtime_error("ascsim does not simulate what '" + Word() + "' asks for");
     } else if (TakeValue("-mllvm")) {
       if (!Matches(value_, {"-cce-*", "--cce-*"})) throw std::runtime_error("unknown option '-mllvm " + value_ + "'");
     } else {
@@ -187,7 +176,7 @@ class Parser {
     for (const std::string flag : {"-I", "-iquote", "-isystem", "-idirafter", "-include"}) {
       if (!TakeValue(flag)) continue;
       if (IsOurIncludeDir(value_)) return true;
-Append(options_.searchFlags, {flag, value_});
+      Append(options_.searchFlags, {flag, value_});
       const bool searchedFirst = flag == "-I" || flag == "-iquote";
       (flag == "-include" ? options_.forcedIncludes
        : searchedFirst    ? options_.includeDirs

@@ -13,7 +13,10 @@ struct Memory {
   std::string_view space;
 };
 
-constexpr Memory kMemories[] = {{"__ubuf__", "Ub"}, {"__local_mem__", "Ub"}, {"__cbuf__", "L1"}, {"__ca__", "L0A"}, {"__cb__", "L0B"}, {"__cc__", "L0C"}, {"__fbuf__", "FixBuffer"}, {"__biasbuf__", "BiasTable"}, {"__ssbuf__", "Mailbox"}};
+constexpr Memory kMemories[] = {
+    {"__ubuf__", "Ub"},      {"__local_mem__", "Ub"}, {"__cbuf__", "L1"},        {"__ca__", "L0A"},
+    {"__cb__", "L0B"},       {"__cc__", "L0C"},       {"__fbuf__", "FixBuffer"}, {"__biasbuf__", "BiasTable"},
+    {"__ssbuf__", "Mailbox"}};
 
 bool Opens(const Token& token) { return token == "(" || token == "[" || token == "{"; }
 bool Closes(const Token& token) { return token == ")" || token == "]" || token == "}"; }
@@ -34,7 +37,7 @@ class Rewriter {
     for (size_t index = 0; index < tokens_.size(); ++index) {
       if (tokens_[index] == "[") DropExecutionSpaces(index);
       if (IsTriple(index, "<")) RewriteLaunch(index);
-if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
+      if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
     }
     if (edits_.empty()) return std::nullopt;
 
@@ -103,7 +106,7 @@ if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
     const bool afterInline = Follows(open, "inline") || Follows(open, "__inline__") || Follows(open, "__forceinline__");
     const bool beforeBody = Is(close + 1, "(") || Is(close + 1, "{") || Is(close + 1, "=") || Is(close + 1, ":");
     const bool qualifiesFunction = afterInline || (isPair && !beforeBody);
-if (!Is(close, "]") || !qualifiesFunction) return;
+    if (!Is(close, "]") || !qualifiesFunction) return;
     Insert(open, " ", open);
     Erase(open, close + 1);
   }
@@ -121,7 +124,8 @@ if (!Is(close, "]") || !qualifiesFunction) return;
     }
     if (!Is(index, "[") || index == qualifier + 1 || !FollowsName(index)) return;
     const bool isDynamic = memory->space == "Ub" && Is(index + 1, "]") && !Is(index + 2, ",") && !Is(index + 2, ")");
-Insert(qualifier, isDynamic ? "ASCSIM_DYNAMIC_UB " : "ASCSIM_LOCAL_ARRAY(" + std::string(memory->space) + ") ", qualifier);
+    Insert(qualifier, isDynamic ? "ASCSIM_DYNAMIC_UB " : "ASCSIM_LOCAL_ARRAY(" + std::string(memory->space) + ") ",
+           qualifier);
   }
 
   // The bracket that opens the one at `close`.
@@ -190,7 +194,8 @@ Insert(qualifier, isDynamic ? "ASCSIM_DYNAMIC_UB " : "ASCSIM_LOCAL_ARRAY(" + std
   bool MayBeVoidPointer(size_t index) const {
     const Token& token = tokens_[index];
     if (token.kind != Token::Kind::Name) return token == "(" || token == "*" || token == "&" || token == "::";
-    const bool looksLikeMacro = token.text.size() > 3 && token.text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
+    const bool looksLikeMacro =
+        token.text.size() > 3 && token.text.find_first_of("abcdefghijklmnopqrstuvwxyz") == std::string_view::npos;
     return token != "nullptr" && !looksLikeMacro;
   }
 

@@ -25,30 +25,34 @@ void SourceTree::Add(const fs::path& path) {
   if (fs::file_size(path) > kLargestSource) throw std::runtime_error(path.string() + " is larger than 64 MiB");
 
   std::string text = ReadFile(path);
-// To clang, a carriage return by itself ends a line too.
-for (size_t index = text.find('\r'); index != std::string::npos; index = text.find('\r', index + 1)) {
-if (text[index + 1] != '\n') text[index] = '\n';
-}
+  // To clang, a carriage return by itself ends a line too.
+  for (size_t index = text.find('\r'); index != std::string::npos; index = text.find('\r', index + 1)) {
+    if (text[index + 1] != '\n') text[index] = '\n';
+  }
   const std::vector<Token> tokens = Tokenize(text);
   for (const Token& token : tokens) {
     const bool isOfNote = token.text.starts_with("__") || token.text.starts_with("KERNEL_TYPE_") || token == "GM_ADDR";
     if (isOfNote && !Mentions(token.text)) names_.emplace(token.text);
   }
   std::optional<Rewritten> rewritten = Rewrite(text, tokens);
-texts_[name] = rewritten ? rewritten->text : text;
-if (rewritten) rewritten_[name] = {text, std::move(*rewritten)};
+  texts_[name] = rewritten ? rewritten->text : text;
+  if (rewritten) rewritten_[name] = {text, std::move(*rewritten)};
   ReadDirectives(tokens, fs::absolute(path).parent_path());
 }
 
 void SourceTree::ReadMacro(const std::vector<Token>& tokens, size_t name) {
   macros_.emplace(tokens[name].text);
   const auto body = tokens.begin() + name + 1;
-  const auto end = std::find_if(body, tokens.end(), [&](const Token& token) { return token.directive != tokens[name].directive; });
+  const auto end =
+      std::find_if(body, tokens.end(), [&](const Token& token) { return token.directive != tokens[name].directive; });
   // Only a macro that is nothing but qualifiers for the device marks what follows it.
-  const auto isQualifier = [](const Token& token) { return token.kind == Token::Kind::Name && token != "__host__" && token != "constexpr" && token != "auto"; };
+  const auto isQualifier = [](const Token& token) {
+    return token.kind == Token::Kind::Name && token != "__host__" && token != "constexpr" && token != "auto";
+  };
   if (!std::all_of(body, end, isQualifier)) return;
   for (Names* names : {&markers_.kernels, &markers_.deviceFunctions}) {
-    if (std::any_of(body, end, [&](const Token& token) { return names->contains(token.text); })) names->emplace(tokens[name].text);
+    if (std::any_of(body, end, [&](const Token& token) { return names->contains(token.text); }))
+      names->emplace(tokens[name].text);
   }
 }
 
@@ -88,19 +92,20 @@ void SourceTree::AddInclude(const std::string& name, const fs::path& folder) {
 }
 
 fs::path SourceTree::WriteOverlay(const fs::path& folder, HiddenBodies hidden) const {
-Markers markers;
-if (hidden != HiddenBodies::None) markers.kernels = markers_.kernels;
-if (hidden == HiddenBodies::AllDeviceCode) markers.deviceFunctions = markers_.deviceFunctions;
+  Markers markers;
+  if (hidden != HiddenBodies::None) markers.kernels = markers_.kernels;
+  if (hidden == HiddenBodies::AllDeviceCode) markers.deviceFunctions = markers_.deviceFunctions;
 
-fs::create_directory(folder);
-std::string roots;
-size_t count = 0;
-for (const auto& [name, text] : texts_) {
-const auto isInText = [&](const std::string& marker) { return text.find(marker) != std::string::npos; };
-const bool hides = std::ranges::any_of(markers.kernels, isInText) || std::ranges::any_of(markers.deviceFunctions, isInText);
-if (!hides && !rewritten_.contains(name)) continue;
-const fs::path copy = folder / std::to_string(count++);
-WriteFile(copy, hides ? WithoutDeviceBodies(text, markers) : text);
+  fs::create_directory(folder);
+  std::string roots;
+  size_t count = 0;
+  for (const auto& [name, text] : texts_) {
+    const auto isInText = [&](const std::string& marker) { return text.find(marker) != std::string::npos; };
+    const bool hides =
+        std::ranges::any_of(markers.kernels, isInText) || std::ranges::any_of(markers.deviceFunctions, isInText);
+    if (!hides && !rewritten_.contains(name)) continue;
+    const fs::path copy = folder / std::to_string(count++);
+    WriteFile(copy, hides ? WithoutDeviceBodies(text, markers) : text);
     roots += "  {type: file, name: " + YamlString(name) + ", external-contents: " + YamlString(copy) + "},\n";
   }
   const fs::path overlay = folder / "overlay.yaml";

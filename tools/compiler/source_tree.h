@@ -42,12 +42,12 @@ class SourceTree {
 
  private:
   void ReadMacro(const std::vector<Token>& tokens, size_t name);
-void ReadDirectives(const std::vector<Token>& tokens, const fs::path& folder);
+  void ReadDirectives(const std::vector<Token>& tokens, const fs::path& folder);
 
   std::vector<fs::path> includeDirs_;
   std::map<std::string, std::string> texts_;  // After rewriting.
-Markers markers_ = {{"__global__"}, {"__aicore__", "__simd_vf__", "__simd_callee__"}};
-Names names_;  // Only the reserved ones and kernel types.
+  Markers markers_ = {{"__global__"}, {"__aicore__", "__simd_vf__", "__simd_callee__"}};
+  Names names_;  // Only the reserved ones and kernel types.
   std::set<std::string> macros_;
   std::set<std::string> outsideHeaders_;
   std::set<std::string> searched_;

@@ -7,8 +7,8 @@
 namespace ascsim::compiler {
 namespace {
 
-constexpr const char* kHeaders[] = {"algorithm", "cmath",  "fstream", "functional", "iomanip", "iostream",
-                                    "iterator",  "map",    "memory",  "numeric",    "random",  "sstream",
+constexpr const char* kHeaders[] = {"algorithm", "cmath",  "fstream", "functional",    "iomanip", "iostream",
+                                    "iterator",  "map",    "memory",  "numeric",       "random",  "sstream",
                                     "stdexcept", "string", "tuple",   "unordered_map", "vector"};
 
 bool ConfiguresLibrary(std::string_view macro) {

@@ -48,13 +48,13 @@ Process::Process(const Words& command, const fs::path& log) : program_(command.f
   arguments.push_back(nullptr);
 
   // With PWD, clang would spell the current folder through symbolic links and miss the files in an overlay.
-std::vector<char*> environment;
-for (char** variable = environ; *variable != nullptr; ++variable) {
-if (!std::string_view(*variable).starts_with("PWD=")) environment.push_back(*variable);
-}
-environment.push_back(nullptr);
+  std::vector<char*> environment;
+  for (char** variable = environ; *variable != nullptr; ++variable) {
+    if (!std::string_view(*variable).starts_with("PWD=")) environment.push_back(*variable);
+  }
+  environment.push_back(nullptr);
 
-posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (!log.empty()) {
     posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);

@@ -41,7 +41,7 @@ Words SearchEnvironment() {
 std::vector<fs::path> SearchedBeforeSystem(const Options& options) {
   std::vector<fs::path> folders = options.includeDirs;
   folders.push_back(ThisInstallation().Include());
-folders.push_back(ThisInstallation().share / "aliases");
+  folders.push_back(ThisInstallation().share / "aliases");
   return folders;
 }
 
@@ -72,8 +72,10 @@ Words AscendFlags(const Options& options, Pass pass) {
   // Template libraries name far more of the API than they use, some of it for other chips.
   Append(flags, {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
   Append(flags, {"-Wno-duplicate-decl-specifier", "-Wno-pass-failed"});
-// Only device passes see all uses of a name.
-if (pass == Pass::Host) Append(flags, {"-Wno-unused", "-Wno-unused-parameter", "-Wno-unused-const-variable", "-Wno-unneeded-internal-declaration"});
+  // Only device passes see all uses of a name.
+  if (pass == Pass::Host)
+    Append(flags, {"-Wno-unused", "-Wno-unused-parameter", "-Wno-unused-const-variable",
+                   "-Wno-unneeded-internal-declaration"});
   return flags;
 }
 

@@ -23,7 +23,6 @@ Words LanguageCommand(const Options& options, Pass pass);
 Words AscendFlags(const Options& options, Pass pass);
 Words PluginFlags(const Options& options, Pass pass, const std::string& unit);
 
-
 // Both throw CompileError.
 void MergeObjects(const Words& objects, const fs::path& output);
 // `inputs` are objects, libraries and the linker's flags.

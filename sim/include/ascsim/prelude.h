@@ -131,9 +131,9 @@ constexpr KernelType MixedType() {
 template <KernelMetaType kType>
 struct TaskType {
   static_assert(kType <= KERNEL_TYPE_AICORE, "ascsim does not simulate this kernel type");
-  static constexpr KernelType kAll[KERNEL_TYPE_MAX] = {KernelType::Vector,      KernelType::Cube,    KernelType::MixVectorOnly,
-                                        KernelType::MixCubeOnly, KernelType::Mix1To1, KernelType::Mix1To2,
-                                        KernelType::Inferred};
+  static constexpr KernelType kAll[KERNEL_TYPE_MAX] = {
+      KernelType::Vector,  KernelType::Cube,    KernelType::MixVectorOnly, KernelType::MixCubeOnly,
+      KernelType::Mix1To1, KernelType::Mix1To2, KernelType::Inferred};
   static constexpr KernelType kValue = kAll[kType];
 };
 

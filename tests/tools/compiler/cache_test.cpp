@@ -20,7 +20,7 @@ void UseScratchCache() { setenv("XDG_CACHE_HOME", (test::ScratchFolder() / "cach
 int StatusOf(const BuildRequest& request) { return test::RunProgram({BuildProgram(request)}).status; }
 
 ino_t InodeOf(const fs::path& path) {
-  struct stat status {};
+  struct stat status{};
   stat(path.c_str(), &status);
   return status.st_ino;
 }
@@ -135,8 +135,8 @@ TEST_CASE("A build that cannot write its files fails, and the next one works") {
 
 TEST_CASE("Runs that start together share one build") {
   const fs::path source = WriteScratchFile("together.cpp", "#warning compiled\nint main() {}\n");
-  const test::RunResult result =
-      test::RunProgram({"sh", "-c", R"("$0" run "$1" & "$0" run "$1" && wait $!)", ASCSIM_BINARY_DIR "/bin/ascsim", source});
+  const test::RunResult result = test::RunProgram(
+      {"sh", "-c", R"("$0" run "$1" & "$0" run "$1" && wait $!)", ASCSIM_BINARY_DIR "/bin/ascsim", source});
   CHECK(result.status == 0);
   CHECK_THAT(result.err, Contains("warning: compiled"));
   CHECK(result.err.find("warning: compiled") == result.err.rfind("warning: compiled"));

@@ -27,13 +27,15 @@ TEST_CASE("Objects and a static library link into a program that runs alone and 
   const std::string object = InScratch("value.o");
   const std::string program = InScratch("fill");
   OutputOf(RunAscsim({"cc", "-dc", "--npu-soc=Ascend910B1", InProject("value.asc"), "-o", object}));
-  OutputOf(RunAscsim({"cc", "-dc", "-g", "-lib", "--npu-arch=dav-2201", "--cce-auto-sync=off", "-mllvm",
-                      "-cce-aicore-record-overflow=true", InProject("kernel.asc"), object, "-o", InScratch("libfill.a")}));
+  OutputOf(
+      RunAscsim({"cc", "-dc", "-g", "-lib", "--npu-arch=dav-2201", "--cce-auto-sync=off", "-mllvm",
+                 "-cce-aicore-record-overflow=true", InProject("kernel.asc"), object, "-o", InScratch("libfill.a")}));
   OutputOf(RunAscsim({"cc", InProject("main.cpp"), "-L", ScratchFolder(), "-lfill", "-lascendcl", "-o", program}));
   CHECK(OutputOf(RunProgram({program})) == "value 12201\n");
 
   const std::string line = "kernel.asc:" + std::to_string(LineOf(InProject("kernel.asc"), "// breakpoint"));
-  const std::string session = OutputOf(RunProgram({"gdb", "-nx", "-batch", "-ex", "break " + line, "-ex", "run", program}));
+  const std::string session =
+      OutputOf(RunProgram({"gdb", "-nx", "-batch", "-ex", "break " + line, "-ex", "run", program}));
   CHECK_THAT(session, Contains("Breakpoint 1, Fill (out=") && Contains("*out = Value();"));
 }
 
@@ -43,7 +45,8 @@ TEST_CASE("`run` links device code across sources") {
 
 TEST_CASE("A CMake project finds the package ASC with one argument") {
   const std::string build = InScratch("a build");
-  OutputOf(RunProgram({"cmake", "-G", "Ninja", "-S", InProject(""), "-B", build, "-DCMAKE_PREFIX_PATH=" ASCSIM_BINARY_DIR}));
+  OutputOf(
+      RunProgram({"cmake", "-G", "Ninja", "-S", InProject(""), "-B", build, "-DCMAKE_PREFIX_PATH=" ASCSIM_BINARY_DIR}));
   OutputOf(RunProgram({"cmake", "--build", build}));
   CHECK(OutputOf(RunProgram({build + "/demo"})) == "value 13510\n");
   CHECK_THAT(OutputOf(RunProgram({"ctest", "--test-dir", build})), Contains("0 tests failed out of 1"));
@@ -70,7 +73,8 @@ TEST_CASE("Messages from every pass are shown, each once") {
 }
 
 TEST_CASE("A pass that no kernel needs cannot fail the build") {
-  OutputOf(Compile("unneeded.asc", "#ifdef __DAV_CUBE__\n#error __cube__\n#endif\n__global__ __vector__ void k() {}\n"));
+  OutputOf(
+      Compile("unneeded.asc", "#ifdef __DAV_CUBE__\n#error __cube__\n#endif\n__global__ __vector__ void k() {}\n"));
 }
 
 TEST_CASE("Device code may use names that the host pass lacks") {
@@ -107,7 +111,8 @@ TEST_CASE("Sources compile as people save them, wherever they are") {
 TEST_CASE("Launches are found from a folder that was entered through a symbolic link") {
   WriteScratchFile("real/k.asc", "__global__ __vector__ void k() {}\nvoid Go() { k<<<1>>>(); }\n");
   std::filesystem::create_directory_symlink("real", InScratch("link"));
-  OutputOf(RunProgram({"sh", "-c", R"(cd "$1" && export PWD && "$0" cc -c k.asc)", ASCSIM_BINARY_DIR "/bin/ascsim", InScratch("link")}));
+  OutputOf(RunProgram({"sh", "-c", R"(cd "$1" && export PWD && "$0" cc -c k.asc)", ASCSIM_BINARY_DIR "/bin/ascsim",
+                       InScratch("link")}));
 }
 
 TEST_CASE("Precompiled headers do not get in the way of valid code") {
@@ -115,13 +120,15 @@ TEST_CASE("Precompiled headers do not get in the way of valid code") {
 }
 
 TEST_CASE("Flags can be kept to the host or the device") {
-  OutputOf(Compile("sides.asc", "#if defined(HOST) == defined(DEVICE) || defined(DEVICE) != defined(__NPU_ARCH__)\n#error\n#endif\n"
+  OutputOf(Compile("sides.asc",
+                   "#if defined(HOST) == defined(DEVICE) || defined(DEVICE) != defined(__NPU_ARCH__)\n#error\n#endif\n"
                    "__global__ __cube__ void k() {}\n",
                    {"-Xhost-start", "-DHOST", "-Xhost-end", "-Xaicore-start", "-DDEVICE", "-Xaicore-end"}));
 }
 
 TEST_CASE("What cannot be honoured is refused by name") {
-  const std::string flag = GENERATE("--cce-unheard-of", "--enable-simt", "--cce-auto-sync=maybe", "--npu-arch=dav-1001");
+  const std::string flag =
+      GENERATE("--cce-unheard-of", "--enable-simt", "--cce-auto-sync=maybe", "--npu-arch=dav-1001");
   const RunResult result = Compile("empty.asc", "", {flag});
   CHECK(result.status == 2);
   CHECK_THAT(result.err, Contains(flag.substr(flag.size() - 8)));

@@ -28,8 +28,9 @@ const std::string kAny = "::ascsim::LaunchArgument() = ";
 }  // namespace
 
 TEST_CASE("A launch finds the whole name of its kernel") {
-  const std::string kernel = GENERATE("k", "::k", "a::b::k", "k<T>", "k<A<B<C>>, (1 > 2), 1 << 4>", "S<T>::template k<U>",
-                                      "table[i + 1]", "(*pointer)", "NAME(x)", "self->k", "k ## suffix");
+  const std::string kernel =
+      GENERATE("k", "::k", "a::b::k", "k<T>", "k<A<B<C>>, (1 > 2), 1 << 4>", "S<T>::template k<U>", "table[i + 1]",
+               "(*pointer)", "NAME(x)", "self->k", "k ## suffix");
   const std::string before = GENERATE("", "f(); ", "if (a < b) ", "else ", "return ", "case 1: ", "#define GO(x) ",
                                       "#define GO ", "#if A\n#endif\n");
   CHECK(Squeezed(RewrittenText(before + kernel + "<<<8, 0, s>>>(1);")) ==
@@ -44,15 +45,17 @@ TEST_CASE("A launch finds the end of its configuration") {
 
 TEST_CASE("Only arguments that can be a void pointer are wrapped") {
   CHECK(Squeezed(RewrittenText("k<<<1>>>(p, 0, {1, q}, NULL, nullptr, F<a, b>(c, d), rest...);")) ==
-        Squeezed(Launch("1", "k(" + kAny + "p, 0, {1, q}, NULL, nullptr," + kAny + "F<a, b>(c, d)," + kAny + "rest...);")));
+        Squeezed(
+            Launch("1", "k(" + kAny + "p, 0, {1, q}, NULL, nullptr," + kAny + "F<a, b>(c, d)," + kAny + "rest...);")));
 }
 
 TEST_CASE("Text that only looks like Ascend C is left alone") {
-  const std::string source = GENERATE(
-      "\"k<<<1>>>()\"", "\"\\\" k<<<1>>>()\"", "R\"x()\" k<<<1>>>())x\"", "// k<<<1>>>()", "// \\\r\nk<<<1>>>()",
-      "/* \n k<<<1>>>() */", "'\"' \"k<<<1>>>()\"", "1'000 + '\"' + \"k<<<1>>>()\"", "friend O& operator<<<A<B<T>>>(O&);",
-      "<<<<<<< HEAD", "k<<<1; x>>>()", "x = table[host];", "auto f = [host, aicore]() {};", "__ubuf__ float* rows[4];",
-      "x = ((__ubuf__ T*)p)[1];", "#define __ubuf__\nint x[1];");
+  const std::string source =
+      GENERATE("\"k<<<1>>>()\"", "\"\\\" k<<<1>>>()\"", "R\"x()\" k<<<1>>>())x\"", "// k<<<1>>>()",
+               "// \\\r\nk<<<1>>>()", "/* \n k<<<1>>>() */", "'\"' \"k<<<1>>>()\"", "1'000 + '\"' + \"k<<<1>>>()\"",
+               "friend O& operator<<<A<B<T>>>(O&);", "<<<<<<< HEAD", "k<<<1; x>>>()", "x = table[host];",
+               "auto f = [host, aicore]() {};", "__ubuf__ float* rows[4];", "x = ((__ubuf__ T*)p)[1];",
+               "#define __ubuf__\nint x[1];");
   CHECK(RewrittenText(source) == source);
 }
 
@@ -64,26 +67,33 @@ TEST_CASE("Execution spaces are dropped and local arrays are marked") {
 
 TEST_CASE("The host's view keeps directives, kernel types and bodies of uncertain extent") {
   const Markers markers = {{"G"}, {"D"}};
-  CHECK(WithoutDeviceBodies("G void k() {\n#if A\nKERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_X); {f();}\n#endif\n} int x;", markers) ==
+  CHECK(WithoutDeviceBodies("G void k() {\n#if A\nKERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_X); {f();}\n#endif\n} int x;",
+                            markers) ==
         "G void k() {\n#if A\nKERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_X);       \n#endif\n} int x;");
-  const std::string kept = GENERATE("G void k(); int main() { f(); }", "G void k() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} } }",
-     "#if A\nG void k() {\n#else\nG void k(int) {\n#endif\nf(); }", "D auto f() { return 1; }", "g([]() D { return 1; });");
+  const std::string kept =
+      GENERATE("G void k(); int main() { f(); }", "G void k() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} } }",
+               "#if A\nG void k() {\n#else\nG void k(int) {\n#endif\nf(); }", "D auto f() { return 1; }",
+               "g([]() D { return 1; });");
   CHECK(WithoutDeviceBodies(kept, markers) == kept);
 }
 
 TEST_CASE("Any soup of tokens keeps its lines, and every character has an origin") {
-  const char* pieces[] = {"k",  "<<<", ">>>", "k<<<1>>>(", "<",        ">",      "(",        ")",    "[",  "]",
-                          "{",  "}",   ",",   ";",         "::",       "##",     "template", "\n",   "\r\n", "\\\n",
-                          "\"", "'",   "//",  "/*",        "*/",       "R\"(",   ")\"",      " ",    "0",  "\\",
-                          "->", ".",   "=",   "\n#define ", "operator", "aicore", "inline[",  "host", "中", "__ubuf__ "};
+  const char* pieces[] = {"k",        "<<<",        ">>>",      "k<<<1>>>(", "<",       ">",    "(",  ")",
+                          "[",        "]",          "{",        "}",         ",",       ";",    "::", "##",
+                          "template", "\n",         "\r\n",     "\\\n",      "\"",      "'",    "//", "/*",
+                          "*/",       "R\"(",       ")\"",      " ",         "0",       "\\",   "->", ".",
+                          "=",        "\n#define ", "operator", "aicore",    "inline[", "host", "中", "__ubuf__ "};
   std::mt19937 random(7);
   int changed = 0;
   for (int round = 0; round < 20000; ++round) {
     std::string source;
     for (size_t count = random() % 24; count > 0; --count) source += pieces[random() % std::size(pieces)];
     INFO(source);
-REQUIRE(std::ranges::count(WithoutDeviceBodies("G void k() {" + source, {{"G"}, {"k"}}), '\n') == std::ranges::count(source, '\n'));
-const std::optional<Rewritten> result = Rewrite(source, Tokenize(source)); if (!result) continue; ++changed;
+    REQUIRE(std::ranges::count(WithoutDeviceBodies("G void k() {" + source, {{"G"}, {"k"}}), '\n') ==
+            std::ranges::count(source, '\n'));
+    const std::optional<Rewritten> result = Rewrite(source, Tokenize(source));
+    if (!result) continue;
+    ++changed;
     REQUIRE(std::ranges::count(result->text, '\n') == std::ranges::count(source, '\n'));
     REQUIRE(result->origins.size() == result->text.size());
     REQUIRE(std::ranges::max(result->origins) < source.size());
@@ -92,7 +102,8 @@ const std::optional<Rewritten> result = Rewrite(source, Tokenize(source)); if (!
 }
 
 TEST_CASE("Launches among distractions are each rewritten once") {
-  const char* distractions[] = {"s = \"<<<\";", "/* >>> */", "// k<<<\n", "A<B<C<int>>> v;", "o << x >> y;", "c = '<';"};
+  const char* distractions[] = {"s = \"<<<\";",    "/* >>> */",    "// k<<<\n",
+                                "A<B<C<int>>> v;", "o << x >> y;", "c = '<';"};
   std::mt19937 random(11);
   for (int round = 0; round < 200; ++round) {
     std::string source;

@@ -67,7 +67,8 @@ void DropHostInitializers(Module& module, const SetVector<GlobalValue*>& reachab
     if (GlobalVariable* list = module.getGlobalVariable(name)) list->eraseFromParent();
   }
   module.setModuleInlineAsm("");
-  for (Function& function : module) { if (function.getName().starts_with("__cxx_global_var_init") && InitializesAny(function, reachable)) {
+  for (Function& function : module) {
+    if (function.getName().starts_with("__cxx_global_var_init") && InitializesAny(function, reachable)) {
       appendToGlobalCtors(module, &function, kInitializerPriority);
     }
   }
@@ -129,8 +130,10 @@ Function* EmitCoreDataRegistration(Module& module) {
 }  // namespace
 
 void MoveToStart(IRBuilder<>& builder, Function& function) {
-builder.SetInsertPoint(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-if (DISubprogram* scope = function.getSubprogram()) { builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, scope)); }
+  builder.SetInsertPoint(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+  if (DISubprogram* scope = function.getSubprogram()) {
+    builder.SetCurrentDebugLocation(DILocation::get(function.getContext(), scope->getLine(), 0, scope));
+  }
 }
 
 void ExtractDeviceCode(Module& module, const Qualifiers& qualifiers, const Settings& settings) {
@@ -143,7 +146,7 @@ void ExtractDeviceCode(Module& module, const Qualifiers& qualifiers, const Setti
 
   PlaceLocalArrays(module, qualifiers);
 
-std::vector<GlobalValue*> roots;
+  std::vector<GlobalValue*> roots;
   for (GlobalAlias& alias : module.aliases()) SetDeviceLinkage(alias, qualifiers, settings);
   for (GlobalObject& object : module.global_objects()) SetDeviceLinkage(object, qualifiers, settings);
   for (GlobalValue& global : module.global_values()) {

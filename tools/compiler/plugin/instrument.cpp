@@ -71,8 +71,9 @@ class Instrumenter {
   void Run() {
     MapVector<Function*, FunctionPlan> plans;
     for (GlobalValue* global : RunByCores(module_)) {
-auto* function = dyn_cast<Function>(global);
-if (function && !function->isDeclaration() && function->getSubprogram()) plans[function] = Plan(*function); }
+      auto* function = dyn_cast<Function>(global);
+      if (function && !function->isDeclaration() && function->getSubprogram()) plans[function] = Plan(*function);
+    }
     const DenseSet<const Function*> needContext = FunctionsThatNeedContext(plans);
     for (auto& [function, plan] : plans) {
       function->removeFnAttr(Attribute::Memory);
@@ -130,8 +131,8 @@ if (function && !function->isDeclaration() && function->getSubprogram()) plans[f
 
   FunctionPlan Plan(Function& function) {
     for (const Instruction* polling : PollingInstructions(function, plain_)) sources_.MarkPolling(*polling);
-FunctionPlan plan;
-SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
+    FunctionPlan plan;
+    SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
     FindFunctionBackedges(function, backEdges);
     for (BasicBlock& block : function) {
       uint64_t weight = 0;

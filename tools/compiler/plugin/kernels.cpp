@@ -156,7 +156,8 @@ void CompleteKernelCode(Module& module, const Settings& settings) {
   const auto usesCore = [&](const GlobalValue* callee) {
     const auto isNamed = [&](StringRef part) { return IsRuntimeCall(callee) && callee->getName().contains(part); };
     if (settings.pass == "cube") return isNamed("IssueOnCube");
-    return isNamed("IssueOnVector") || isNamed("CrossCore") || isNamed("VectorFunction") || isNamed("RecordOperation") || isNamed("RecordAccess");
+    return isNamed("IssueOnVector") || isNamed("CrossCore") || isNamed("VectorFunction") ||
+           isNamed("RecordOperation") || isNamed("RecordAccess");
   };
   const auto polls = [](const GlobalValue* site) { return site->getName().starts_with(kPollingSite); };
   Type* word = Type::getInt32Ty(module.getContext());
@@ -164,7 +165,9 @@ void CompleteKernelCode(Module& module, const Settings& settings) {
     if (!code.getName().starts_with(kCodePrefix)) continue;
     const auto reachable = ReachableFrom({&code});
     const auto declared = [&](unsigned field) { return code.getInitializer()->getAggregateElement(field); };
-    code.setInitializer(ConstantStruct::getAnon({declared(0), declared(1), ConstantInt::get(word, any_of(reachable, usesCore)), declared(3), ConstantInt::get(word, any_of(reachable, polls))}));
+    code.setInitializer(
+        ConstantStruct::getAnon({declared(0), declared(1), ConstantInt::get(word, any_of(reachable, usesCore)),
+                                 declared(3), ConstantInt::get(word, any_of(reachable, polls))}));
   }
 }
 

@@ -9,48 +9,48 @@ namespace ascsim::plugin {
 
 using namespace llvm;
 
-  PlainPointers::PlainPointers(const Module& module) : live_(module.getNamedValue("ascsimLive")) {
-    // Start by trusting every parameter and result of a function whose callers are all known, then strike out.
-    for (const Function& function : module) {
-      if (!function.hasLocalLinkage() || function.hasAddressTaken()) continue;
-      if (function.getReturnType()->isPointerTy()) trusted_.insert(&function);
-      for (const Argument& parameter : function.args()) {
-        if (parameter.getType()->isPointerTy()) trusted_.insert(&parameter);
-      }
-    }
-    for (bool changed = true; changed;) {
-      changed = false;
-      for (const Value* value : to_vector(trusted_)) changed |= !HasPlainSources(value) && trusted_.erase(value);
+PlainPointers::PlainPointers(const Module& module) : live_(module.getNamedValue("ascsimLive")) {
+  // Start by trusting every parameter and result of a function whose callers are all known, then strike out.
+  for (const Function& function : module) {
+    if (!function.hasLocalLinkage() || function.hasAddressTaken()) continue;
+    if (function.getReturnType()->isPointerTy()) trusted_.insert(&function);
+    for (const Argument& parameter : function.args()) {
+      if (parameter.getType()->isPointerTy()) trusted_.insert(&parameter);
     }
   }
-
-  bool PlainPointers::Contains(const Value* pointer) const {
-    SmallVector<const Value*> objects;
-    getUnderlyingObjects(pointer, objects, nullptr, 0);
-    return all_of(objects, [&](const Value* object) { return IsPlainObject(object); });
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const Value* value : to_vector(trusted_)) changed |= !HasPlainSources(value) && trusted_.erase(value);
   }
+}
 
-  bool PlainPointers::IsPlainObject(const Value* object) const {
-    if (const auto* call = dyn_cast<CallBase>(object)) {
-      return IsRuntimeCall(call->getCalledOperand()) || trusted_.contains(call->getCalledOperand());
-    }
-    if (const auto* load = dyn_cast<LoadInst>(object)) return getUnderlyingObject(load->getPointerOperand()) == live_;
-    if (const auto* parameter = dyn_cast<Argument>(object)) {
-      return parameter->hasByValAttr() || trusted_.contains(parameter);
-    }
-    return isa<AllocaInst, GlobalValue, UndefValue>(object);
+bool PlainPointers::Contains(const Value* pointer) const {
+  SmallVector<const Value*> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, 0);
+  return all_of(objects, [&](const Value* object) { return IsPlainObject(object); });
+}
+
+bool PlainPointers::IsPlainObject(const Value* object) const {
+  if (const auto* call = dyn_cast<CallBase>(object)) {
+    return IsRuntimeCall(call->getCalledOperand()) || trusted_.contains(call->getCalledOperand());
   }
+  if (const auto* load = dyn_cast<LoadInst>(object)) return getUnderlyingObject(load->getPointerOperand()) == live_;
+  if (const auto* parameter = dyn_cast<Argument>(object)) {
+    return parameter->hasByValAttr() || trusted_.contains(parameter);
+  }
+  return isa<AllocaInst, GlobalValue, UndefValue>(object);
+}
 
-  bool PlainPointers::HasPlainSources(const Value* value) const {
-    if (const auto* parameter = dyn_cast<Argument>(value)) {
-      return all_of(parameter->getParent()->users(), [&](const User* user) {
-        return !isa<CallBase>(user) || Contains(user->getOperand(parameter->getArgNo()));
-      });
-    }
-    return all_of(*cast<Function>(value), [&](const BasicBlock& block) {
-      const auto* exit = dyn_cast<ReturnInst>(block.getTerminator());
-      return !exit || Contains(exit->getReturnValue());
+bool PlainPointers::HasPlainSources(const Value* value) const {
+  if (const auto* parameter = dyn_cast<Argument>(value)) {
+    return all_of(parameter->getParent()->users(), [&](const User* user) {
+      return !isa<CallBase>(user) || Contains(user->getOperand(parameter->getArgNo()));
     });
   }
+  return all_of(*cast<Function>(value), [&](const BasicBlock& block) {
+    const auto* exit = dyn_cast<ReturnInst>(block.getTerminator());
+    return !exit || Contains(exit->getReturnValue());
+  });
+}
 
 }  // namespace ascsim::plugin

@@ -34,8 +34,8 @@ struct FinishDeviceCode : PassInfoMixin<FinishDeviceCode> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
     const Settings settings = CurrentSettings();
     GatherCoreData(module);
-Instrument(module, settings);
-CompleteKernelCode(module, settings);
+    Instrument(module, settings);
+    CompleteKernelCode(module, settings);
     return PreservedAnalyses::none();
   }
 };

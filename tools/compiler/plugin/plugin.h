@@ -33,7 +33,7 @@ struct Qualifiers {
   llvm::SetVector<llvm::Function*> host;
   llvm::SetVector<llvm::Function*> vectorFunctions;
   llvm::SetVector<llvm::GlobalValue*> perCore;
-std::vector<std::pair<llvm::Value*, Space>> localArrays;  // Stack slots and globals.
+  std::vector<std::pair<llvm::Value*, Space>> localArrays;  // Stack slots and globals.
 };
 
 // qualifiers.cpp

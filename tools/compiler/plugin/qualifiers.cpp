@@ -27,7 +27,9 @@ struct Annotation {
   StringRef name;
 
  private:
-  const Constant* Contents(unsigned operand) const { return cast<GlobalVariable>(user_.getOperand(operand))->getInitializer(); }
+  const Constant* Contents(unsigned operand) const {
+    return cast<GlobalVariable>(user_.getOperand(operand))->getInitializer();
+  }
 
   User& user_;
 };
@@ -68,7 +70,7 @@ void TakeAnnotations(Module& module, Qualifiers& qualifiers) {
   if (Function* marker = module.getFunction("llvm.var.annotation.p0.p0")) {
     // Uses are listed newest first.
     const SmallVector<User*> calls(marker->users());
-for (User* call : reverse(calls)) {
+    for (User* call : reverse(calls)) {
       Read(Annotation(*call), qualifiers);
       cast<Instruction>(call)->eraseFromParent();
     }
@@ -83,7 +85,8 @@ void TakeTaskTypes(Module& module, Qualifiers& qualifiers) {
     const auto reachable = ReachableFrom({kernel});
     for (User* user : marker->users()) {
       auto* call = cast<CallInst>(user);
-      if (reachable.contains(call->getFunction())) qualifiers.types.try_emplace(kernel, EnumFrom<KernelType>(call->getOperand(0)));
+      if (reachable.contains(call->getFunction()))
+        qualifiers.types.try_emplace(kernel, EnumFrom<KernelType>(call->getOperand(0)));
     }
   }
   while (!marker->use_empty()) cast<CallInst>(marker->user_back())->eraseFromParent();
@@ -94,7 +97,7 @@ void TakeTaskTypes(Module& module, Qualifiers& qualifiers) {
 Qualifiers TakeQualifiers(Module& module) {
   Qualifiers qualifiers;
   TakeAnnotations(module, qualifiers);
-TakeSections(module, qualifiers);
+  TakeSections(module, qualifiers);
   qualifiers.kernels.remove_if([&](Function* kernel) {
     const bool valid = kernel->getReturnType()->isVoidTy() && !kernel->hasStructRetAttr();
     if (!valid) module.getContext().emitError("kernel '" + QualifiedName(kernel->getName()) + "' must return void");

@@ -111,7 +111,7 @@ Constant* SourceMap::NameOf(const DISubprogram* function) {
 }
 
 void SourceMap::MarkPolling(const Instruction& instruction) {
-if (instruction.mayReadOrWriteMemory()) polling_.insert(LocationNear(instruction));
+  if (instruction.mayReadOrWriteMemory()) polling_.insert(LocationNear(instruction));
 }
 
 Constant* SourceMap::SiteOf(const Instruction& instruction) {
@@ -121,7 +121,7 @@ Constant* SourceMap::SiteOf(const Instruction& instruction) {
     if (callee && !IsUsers(callee)) api = callee;
   }
   const DILocation* location = LocationNear(instruction);
-const bool polls = polling_.contains(location);
+  const bool polls = polling_.contains(location);
   for (; location && !IsUsers(location->getScope()); location = location->getInlinedAt()) {
     api = location->getScope()->getSubprogram();
   }
@@ -150,7 +150,8 @@ Constant* SourceMap::EmitSite(const DILocation* location, const DISubprogram* ap
   }
   Constant* site = ConstantStruct::getAnon(
       {table, api ? NameOf(api) : null, number(frames.size()), number(~0U), number(0), number(polls)});
-  return new GlobalVariable(module_, site->getType(), false, GlobalValue::PrivateLinkage, site, polls ? kPollingSite : "ascsim.site");
+  return new GlobalVariable(module_, site->getType(), false, GlobalValue::PrivateLinkage, site,
+                            polls ? kPollingSite : "ascsim.site");
 }
 
 }  // namespace ascsim::plugin

@@ -24,8 +24,8 @@ class SourceMap {
   // Whether any of the frames that were inlined at the instruction is the user's.
   bool HasUserFrame(const llvm::Instruction& instruction);
   // Copies that the optimiser has made of the instruction are marked with it.
-void MarkPolling(const llvm::Instruction& instruction);
-llvm::Constant* SiteOf(const llvm::Instruction& instruction);
+  void MarkPolling(const llvm::Instruction& instruction);
+  llvm::Constant* SiteOf(const llvm::Instruction& instruction);
 
  private:
   struct File {
@@ -44,7 +44,7 @@ llvm::Constant* SiteOf(const llvm::Instruction& instruction);
   llvm::DenseMap<const llvm::DISubprogram*, llvm::Constant*> names_;
   llvm::DenseMap<std::tuple<const llvm::DILocation*, const llvm::DISubprogram*, unsigned>, llvm::Constant*> sites_;
   llvm::StringMap<llvm::Constant*> strings_;
-llvm::DenseSet<const llvm::DILocation*> polling_;
+  llvm::DenseSet<const llvm::DILocation*> polling_;
 };
 
 }  // namespace ascsim::plugin
