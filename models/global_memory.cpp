@@ -10,9 +10,11 @@ constexpr uint64_t kHugePage = 2 << 20;
 // A hole after each allocation keeps most overruns from landing in the next one unnoticed.
 constexpr uint64_t kHole = 64 << 20;
 
-// One spare page lets SIMD code load whole vectors at the very end.
+// Spare pages let SIMD code load whole vectors at the very end, and let a read that overruns go ahead.
+constexpr uint64_t kSpare = 256 << 10;
+
 uint64_t MappedBytes(const GlobalMemory::Allocation& allocation) {
-  return RoundUp(allocation.paddedEnd - allocation.bytes.begin, kPage) + kPage;
+  return RoundUp(allocation.paddedEnd - allocation.bytes.begin, kPage) + kSpare;
 }
 
 Address NextStart(const GlobalMemory::Allocation& allocation, uint64_t hole) {
@@ -61,6 +63,11 @@ bool GlobalMemory::Free(Address address) {
   used_ -= found->second.bytes.Size();
   allocations_.erase(found);
   return true;
+}
+
+Interval GlobalMemory::MappedAround(Address address) const {
+  const Allocation* home = FindBelow(address);
+  return home == nullptr ? Interval{} : Interval{home->bytes.begin, home->bytes.begin + MappedBytes(*home)};
 }
 
 const GlobalMemory::Allocation* GlobalMemory::FindBelow(Address address) const {

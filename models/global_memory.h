@@ -30,6 +30,8 @@ class GlobalMemory {
   const Allocation* Find(Address address) const;
   // The allocation that starts nearest below the address, or null.
   const Allocation* FindBelow(Address address) const;
+  // That allocation and the spare bytes after it, which the host can still read. Empty if there is none.
+  Interval MappedAround(Address address) const;
 
   uint64_t Capacity() const { return capacity_; }
   uint64_t Used() const { return used_; }

@@ -14,9 +14,8 @@ void GmHistory::Clear() {
 GmHistory::Region& GmHistory::FindRegion(Address address) {
   auto found = regions_.upper_bound(address);
   if (found == regions_.end() || found->second.bytes.begin > address) {
-    const GlobalMemory::Allocation& allocation = *gm_.Find(address);
-    found =
-        regions_.emplace(allocation.paddedEnd, Region{.bytes = {allocation.bytes.begin, allocation.paddedEnd}}).first;
+    const Interval bytes = gm_.MappedAround(address);
+    found = regions_.emplace(bytes.end, Region{.bytes = bytes}).first;
   }
   return *(last_ = &found->second);
 }

@@ -16,7 +16,7 @@ class GmHistory {
  public:
   explicit GmHistory(const GlobalMemory& gm) : gm_(gm) {}
 
-  // As History::Add. Every run must lie in an allocation.
+  // As History::Add. Every run must lie in mapped memory.
   template <class Meet>
   void Add(const Footprint& footprint, const Record& access, Meet meet) {
     const Interval hull = footprint.Hull();

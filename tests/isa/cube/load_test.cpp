@@ -194,7 +194,7 @@ TEST_CASE("Scales, biases and quantisation parameters reach their buffers") {
   bench.Run(words);
   CHECK(CountWrong(1, 3 * halvesPerUnit,
                    [&](uint32_t, uint32_t i) { return bench.Value(bias.dst, F32, i) == i / 4.0; }) == 0);
-  CHECK(std::memcmp(bench.At(words.dst), bench.At(words.src), size_t{8} * halvesPerUnit) == 0);
+  CHECK(std::memcmp(bench.At(words.dst), bench.At(words.src), 256) == 0);
 }
 
 TEST_CASE("Fill counts blocks in L1 and fractals in L0") {

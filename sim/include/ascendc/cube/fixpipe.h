@@ -4,6 +4,16 @@
 #include "ascendc/cube/fixpipe_params.h"
 #include "isa/cube/fixpipe.h"
 
+namespace AscendC {
+
+inline void SetFixpipeNz2ndFlag(ascsim::Field16 ndNum, ascsim::Field16 srcNdStride,
+                                ascsim::cube::Field16Or<uint32_t> dstNdStride) {
+  const uint32_t rowsPerUnit = ASCSIM_ARCH == 3510 ? 1 : ascsim::cube::kFractalRows;
+  ascsim::ThisCore().cube.batch = {ndNum, srcNdStride * rowsPerUnit, dstNdStride};
+}
+
+}  // namespace AscendC
+
 namespace ascsim::cube {
 
 // What every form has in common. `parameters` is the quantisation tensor, if there is one.
@@ -40,8 +50,9 @@ void SetQuantParameter(const Params& params) {
 template <const AscendC::FixpipeConfig& config, class Dst, class Src>
 void RunFixpipe(const Dst& dst, const Src& src, Operand parameters, const AscendC::FixpipeParamsV220& params) {
   static_assert(config.format != AscendC::CO2Layout::COLUMN_MAJOR, "a column-major result needs FixpipeParamsArch3510");
-  if (config.format != AscendC::CO2Layout::NZ)
-    ThisCore().cube.batch = {params.ndNum, params.srcNdStride * kFractalRows, params.dstNdStride};
+  if (config.format != AscendC::CO2Layout::NZ) {
+    AscendC::SetFixpipeNz2ndFlag(params.ndNum, params.srcNdStride, params.dstNdStride);
+  }
   SetQuantParameter(params);
   Fixpipe fixpipe = FixpipeOf(dst, src, parameters, params, config.format);
   fixpipe.relu = params.reluEn;
@@ -82,7 +93,7 @@ namespace AscendC {
 // `Tensor` is LocalTensor or GlobalTensor.
 template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Tensor>
 void Fixpipe(const Tensor<T>& dst, const LocalTensor<U>& src, const FixpipeParamsV220& params) {
-  ascsim::cube::RunFixpipe<config>(dst, src, {}, params);
+  ascsim::cube::RunFixpipe<config>(dst, src, ascsim::ThisCore().cube.quantParameters, params);
 }
 
 template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR, class S = uint64_t,
@@ -94,19 +105,13 @@ void Fixpipe(const Tensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<
 
 template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Tensor>
 void Fixpipe(const Tensor<T>& dst, const LocalTensor<U>& src, const FixpipeParamsArch3510<config.format>& params) {
-  ascsim::cube::RunFixpipe<config>(dst, src, {}, params);
+  ascsim::cube::RunFixpipe<config>(dst, src, ascsim::ThisCore().cube.quantParameters, params);
 }
 
 template <class T, class U, const FixpipeConfig& config = CFG_ROW_MAJOR, template <class> class Tensor>
 void Fixpipe(const Tensor<T>& dst, const LocalTensor<U>& src, const LocalTensor<uint64_t>& cbufWorkspace,
              const FixpipeParamsArch3510<config.format>& params) {
   ascsim::cube::RunFixpipe<config>(dst, src, ascsim::OperandOf(cbufWorkspace), params);
-}
-
-inline void SetFixpipeNz2ndFlag(ascsim::Field16 ndNum, ascsim::Field16 srcNdStride,
-                                ascsim::cube::Field16Or<uint32_t> dstNdStride) {
-  const uint32_t rowsPerUnit = ASCSIM_ARCH == 3510 ? 1 : ascsim::cube::kFractalRows;
-  ascsim::ThisCore().cube.batch = {ndNum, srcNdStride * rowsPerUnit, dstNdStride};
 }
 
 inline void SetFixpipePreQuantFlag(uint64_t parameter) { ascsim::ThisCore().cube.quantParameter = parameter; }
