@@ -105,7 +105,7 @@ HWY_INLINE Words FloatBits(Conversion conversion, Floats x) {
   const auto exponent = hn::Max(hn::Sub(field, hn::Set(kI32, 127)), hn::Set(kI32, format.minExponent));
   const Floats unit = PowerOfTwo(exponent);
   const Floats scale = Splat(static_cast<float>(1 << format.mantissaBits));
-  const Floats scaled = hn::Mul(hn::Div(x, unit), scale);
+  const Floats scaled = hn::IfThenElseZero(hn::Lt(hn::Abs(x), Splat(kInfinity)), hn::Mul(hn::Div(x, unit), scale));
   const auto steps = hn::ConvertTo(kI32, hn::Abs(Integral(scaled, conversion.rounding)));
   const auto binade = hn::Sub(exponent, hn::Set(kI32, format.minExponent));
   Words magnitude =

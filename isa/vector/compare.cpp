@@ -195,7 +195,7 @@ void Compaction::Execute(Machine& machine) const {
   const uint32_t width = BitsOf(type);
   const Walk walk = shape.rows.WalkOfOne(width);
   uint8_t fixed[LaneMask::kMaxLanes / 8];
-  std::ranges::fill(fixed, builtIn ? kPatterns[pattern] : 0);
+  std::ranges::fill(fixed, kPatterns[pattern % std::size(kPatterns)]);
   std::vector<std::byte> kept;
   size_t keptCount = 0;
   for (uint32_t row = 0; row < shape.rows.count && kept.size() <= kMaxUbBytes; ++row) {

@@ -101,7 +101,7 @@ class WrittenBytes {
 }  // namespace
 
 bool Walk::RefuseExtent(Plan& plan) const {
-  if (!counted_) {
+  if (count_ <= kMaxUbBytes) {
     plan.Unsupported("{} takes 8-bit types only with a count: the mask has 128 lanes", plan.work.opcode->name);
   } else if (countedSince_ != 0) {
     plan.Report(FindingKind::OutOfBounds,
@@ -109,7 +109,8 @@ bool Walk::RefuseExtent(Plan& plan) const {
     plan.Suggest("call SetMaskNorm() when the code that needs counter mode is done");
     plan.problems.back().earlier = countedSince_;
   } else {
-    plan.Report(FindingKind::BadParameter, "count is {}, which no buffer can hold", static_cast<int64_t>(count_));
+    plan.Report(FindingKind::BadParameter, "the element count is {}, which no buffer can hold",
+                static_cast<int64_t>(count_));
   }
   return false;
 }
@@ -244,7 +245,8 @@ bool Rows::Begin(Plan& plan, const Opcode& opcode, const Support& support, DataT
   plan.work.units *= count;
   plan.work.operations *= count;
   plan.work.slots *= count;
-  return valid && count != 0;
+  return valid && count != 0 &&
+         plan.RequireRange("the element count over all repeats", static_cast<int64_t>(lanes * count), 0, kMaxUbBytes);
 }
 
 Stream Rows::StreamOf(const VectorOperand& operand, uint32_t bits, uint32_t row) const {

@@ -93,7 +93,7 @@ class Walk {
   [[gnu::always_inline]] bool Begin(Plan& plan, const Opcode& opcode, const Support& support, DataType type) const {
     plan.OnVector(opcode, type, repeats_);
     if (!RequireType(plan, support, type)) return false;
-    if (counted_ ? count_ > kMaxUbBytes : width_ > 128) return Walk(*this).RefuseExtent(plan);
+    if (count_ > kMaxUbBytes || (!counted_ && width_ > 128)) return Walk(*this).RefuseExtent(plan);
     plan.work.operations = ActiveLanes();
     plan.work.slots = repeats_ * width_;
     return repeats_ != 0;

@@ -131,6 +131,19 @@ TEST_CASE("hifloat8 has 253 distinct numbers, and rounds to the nearest") {
   }
 }
 
+TEST_CASE("Hybrid rounding is to nearest near 1, and unbiased elsewhere") {
+  std::mt19937 random(8);
+  std::vector<float> values(4000);
+  Bytes codes(values.size());
+  for (float& value : values) value = std::uniform_real_distribution<float>(256, 320)(random);
+  values[0] = 1.07F;
+  Convert({HiF8, F32, Hybrid}, codes.data(), values.data(), values.size());
+  CHECK(At(codes, HiF8, 0) == 1.125F);
+  double bias = 0;
+  for (size_t i = 1; i < values.size(); ++i) bias += At(codes, HiF8, i) - values[i];
+  CHECK(std::abs(bias) / 4000 < 3);
+}
+
 TEST_CASE("Array conversions agree with the scalar ones for every pair of types") {
   constexpr size_t kCount = 278;
   for (uint8_t from = Index(I4); from <= Index(F64); ++from) {

@@ -72,6 +72,7 @@ void Scatter(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTe
 template <class T>
 void Gatherb(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint32_t>& offset,
              ascsim::Field8 repeatTime, const GatherRepeatParams& params) {
+  if (!ascsim::kEmulatesMasks) ResetMask();
   ascsim::IssueOnVector(ascsim::BlockGather{
       ascsim::kElementTypeOf<T>, repeatTime,
       ascsim::VectorOperand::Strided(ascsim::OperandOf(dst), params.dstBlkStride, params.dstRepStride),

@@ -91,6 +91,7 @@ namespace AscendC {
 template <class T>
 void Brcb(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::Field8 repeatTime,
           const BrcbRepeatParams& params) {
+  if (!ascsim::kEmulatesMasks) ResetMask();
   ascsim::IssueOnVector(ascsim::BlockBroadcast{
       ascsim::kElementTypeOf<T>, repeatTime,
       ascsim::VectorOperand::Strided(ascsim::OperandOf(dst), params.dstBlkStride, params.dstRepStride),
