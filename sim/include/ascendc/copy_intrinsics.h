@@ -34,17 +34,23 @@ inline void SetAtomicOp(AtomicOp op) { EnableAtomics({op, ThisCore().transfer.at
 
 }  // namespace ascsim
 
-constexpr auto& copy_gm_to_ubuf = ascsim::CopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub>;
-constexpr auto& copy_ubuf_to_gm = ascsim::CopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm>;
-constexpr auto& copy_ubuf_to_ubuf = ascsim::CopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Ub>;
-constexpr auto& copy_cbuf_to_gm = ascsim::CopyIntrinsic<ascsim::Space::L1, ascsim::Space::Gm>;
+static constexpr auto& copy_gm_to_ubuf = ascsim::CopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub>;
+static constexpr auto& copy_ubuf_to_gm = ascsim::CopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm>;
+static constexpr auto& copy_ubuf_to_ubuf = ascsim::CopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Ub>;
+static constexpr auto& copy_cbuf_to_gm = ascsim::CopyIntrinsic<ascsim::Space::L1, ascsim::Space::Gm>;
 
-constexpr auto& copy_gm_to_ubuf_align_b8 = ascsim::PaddedCopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub, uint8_t>;
-constexpr auto& copy_gm_to_ubuf_align_b16 = ascsim::PaddedCopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub, uint16_t>;
-constexpr auto& copy_gm_to_ubuf_align_b32 = ascsim::PaddedCopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub, uint32_t>;
-constexpr auto& copy_ubuf_to_gm_align_b8 = ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint8_t>;
-constexpr auto& copy_ubuf_to_gm_align_b16 = ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint16_t>;
-constexpr auto& copy_ubuf_to_gm_align_b32 = ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint32_t>;
+static constexpr auto& copy_gm_to_ubuf_align_b8 =
+    ascsim::PaddedCopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub, uint8_t>;
+static constexpr auto& copy_gm_to_ubuf_align_b16 =
+    ascsim::PaddedCopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub, uint16_t>;
+static constexpr auto& copy_gm_to_ubuf_align_b32 =
+    ascsim::PaddedCopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub, uint32_t>;
+static constexpr auto& copy_ubuf_to_gm_align_b8 =
+    ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint8_t>;
+static constexpr auto& copy_ubuf_to_gm_align_b16 =
+    ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint16_t>;
+static constexpr auto& copy_ubuf_to_gm_align_b32 =
+    ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint32_t>;
 
 inline void set_mov_pad_val(uint64_t bits) { AscendC::SetPadValue(bits); }
 
