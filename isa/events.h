@@ -87,8 +87,9 @@ struct InstructionEvent {
   Cycle dispatched;
   Cycle ready;
   Cycle start;
-  Cycle end;            // The pipe can start its next instruction.
-  Cycle done;           // The effect is complete. For a set: the flag is up, after all earlier instructions are done.
+  Cycle end;       // The pipe can start its next instruction.
+  Cycle done;      // The effect is complete. For a set: the flag is up, after all earlier instructions are done.
+  Cycle inFlight;  // What it adds to the time in which its pipe has work in flight, which is what the profiler shows.
   uint64_t movedBytes;  // For GM transfers, after rounding to whole requests.
 };
 

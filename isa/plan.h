@@ -16,6 +16,7 @@ struct VectorStream {
   uint32_t offset;
   uint16_t blockStride;
   uint16_t repeatStride;
+  uint8_t blocks;  // In one repeat.
   bool writes;
 };
 
@@ -32,9 +33,13 @@ struct Work {
   Space to = Space::Gm;
   uint64_t bytes = 0;
   bool bypassesL2 = false;
+  uint8_t destinations = 1;  // The buffers that it writes at once, each over a path of its own.
 
+  static constexpr unsigned kMostStreams = 4;
+  bool setsCount = false;  // A vector call that puts the mask into counter mode, and back.
   uint8_t streamCount = 0;
-  VectorStream streams[4];
+  uint64_t repeats = 0;  // Of the streams.
+  VectorStream streams[kMostStreams];
 };
 
 // Mmad and Fixpipe can hand 512 B blocks of L0C to each other without flags. The values are the API's.
@@ -101,7 +106,8 @@ class Plan : public Diagnosis {
     work.type = type;
     work.units = units;
     work.operations = work.slots = work.bytes = 0;
-    work.bypassesL2 = false;
+    work.bypassesL2 = work.setsCount = false;
+    work.destinations = 1;
     work.streamCount = 0;
   }
 };

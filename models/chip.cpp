@@ -56,6 +56,7 @@ const std::vector<Core*>& Chip::BeginLaunch(uint32_t blocks, BlockShape shape) {
   for (size_t id = 0; id < active_.size(); ++id) active_[id]->BeginLaunch(id);
   blocks_ = blocks;
   nextBlock_ = 0;
+  nextBlockAt_ = 0;
   environment_.origin = SystemcNow();
   crossCore_.BeginLaunch(active_, blocks > teams);
   return active_;
@@ -78,13 +79,19 @@ Cycle Chip::LatestTime() const {
   return latest;
 }
 
+double Chip::OverheadUs() const {
+  const LaunchSpec& launch = environment_.spec.launch;
+  return launch.overheadUs + launch.perGroupUs * (active_.back()->Group() + 1);
+}
+
 void Chip::StartNextBlock(size_t team) {
   const std::span cores = std::span(active_).subspan(team * teamSize_, teamSize_);
-  Cycle time = 0;
+  Cycle time = nextBlockAt_;
   for (const Core* core : cores) time = std::max(time, core->Now());
   for (Core* core : cores) environment_.program->PrepareBlock(*core);
   for (Core* core : cores) core->StartBlock(nextBlock_, time);
   ++nextBlock_;
+  nextBlockAt_ = time + environment_.spec.launch.blockInterval;
 }
 
 void Chip::OnBlockEnded(Core& core) {

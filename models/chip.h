@@ -24,6 +24,8 @@ class Chip final : public sc_core::sc_module {
   // False after a deadlock.
   bool Run();
   Cycle LatestTime() const;
+  // What the launch takes beside the time of its cores.
+  double OverheadUs() const;
 
   void OnBlockEnded(Core& core);
 
@@ -48,6 +50,7 @@ class Chip final : public sc_core::sc_module {
   size_t teamSize_ = 1;
   uint32_t blocks_ = 0;
   uint32_t nextBlock_ = 0;
+  Cycle nextBlockAt_ = 0;  // The scheduler starts one block at a time.
 };
 
 }  // namespace ascsim

@@ -41,6 +41,15 @@ void Finish(JsonReader& reader) {
 double Cycles(JsonReader& reader, const std::string& key) { return reader.Number(key, 0, kMostCycles); }
 double CyclesOrZero(JsonReader& reader, const std::string& key) { return reader.Has(key) ? Cycles(reader, key) : 0; }
 uint32_t WholeCycles(JsonReader& reader, const std::string& key) { return reader.Whole(key, 0, kMostCycles); }
+double Factor(JsonReader& reader, const std::string& key) { return reader.Number(key, 1, 100); }
+uint32_t Count(JsonReader& reader, const std::string& key, uint32_t lowest, uint32_t highest) {
+  return reader.Whole(key, lowest, highest);
+}
+uint32_t PowerOfTwo(JsonReader& reader, const std::string& key, uint32_t lowest, uint32_t highest) {
+  const uint32_t value = Count(reader, key, lowest, highest);
+  if (!std::has_single_bit(value)) reader.Fail(key, "must be a power of two");
+  return value;
+}
 double Rate(JsonReader& reader, const std::string& key) { return reader.Number(key, 0.01, 1e6); }
 
 void ReadBuffers(JsonReader reader, ChipSpec& chip) {
@@ -86,12 +95,15 @@ void ReadPaths(JsonReader paths, ChipSpec& chip) {
     const Space from = ReadSpace(paths, key, key.substr(0, key.find('>')));
     const Space to = ReadSpace(paths, key, key.substr(key.find('>') + 1));
     JsonReader reader = paths.Object(key);
+    const bool reachesGm = from == Space::Gm || to == Space::Gm;
     const PathSpec path{.pipe = ReadPipe(reader, "pipe", reader.Text("pipe")),
                         .core = static_cast<CoreKind>(reader.Choose("core", reader.Text("core"), kCoreKindNames)),
                         .bytesPerCycle = Rate(reader, "bytes_per_cycle"),
                         .startup = Cycles(reader, "startup"),
                         .perBurst = Cycles(reader, "per_burst"),
-                        .latency = Cycles(reader, "latency")};
+                        .latency = Cycles(reader, "latency"),
+                        .perUnalignedBurst = reachesGm ? CyclesOrZero(reader, "per_unaligned_burst") : 0,
+                        .perSharer = reachesGm ? CyclesOrZero(reader, "per_sharer") : 0};
     if (!chip.cores.contains(path.core) || !chip.cores.at(path.core).pipes[Index(path.pipe)] || path.pipe == Pipe::S) {
       reader.Fail("pipe", "is not a queued pipe of that core");
     }
@@ -111,23 +123,56 @@ void ReadCosts(JsonReader costs, ChipSpec& chip) {
   }
 }
 
+LaunchSpec ReadLaunch(JsonReader reader) {
+  const LaunchSpec launch{.overheadUs = reader.Number("overhead_us", 0, 1e6),
+                          .perGroupUs = reader.Number("per_group_us", 0, 1e6),
+                          .blockInterval = WholeCycles(reader, "block_interval")};
+  Finish(reader);
+  return launch;
+}
+
 MemorySpec ReadMemory(JsonReader reader) {
+  const uint32_t sectorBytes = PowerOfTwo(reader, "sector_bytes", 64, 4096);
   const MemorySpec memory{.gmBytes = reader.Whole("gm_bytes", 1 << 20, uint64_t{1} << 39),
                           .l2Bytes = reader.Whole("l2_bytes", 1 << 16, uint64_t{1} << 32),
-                          .requestBytes = static_cast<uint32_t>(reader.Whole("request_bytes", 1, 4096)),
-                          .hbmBytesPerCycle = Rate(reader, "hbm_bytes_per_cycle")};
+                          .l2UsableShare = reader.Number("l2_usable_share", 0.01, 1),
+                          .lineBytes = PowerOfTwo(reader, "line_bytes", sectorBytes, 8 * sectorBytes),
+                          .sectorBytes = sectorBytes,
+                          .requestsFollowAlignment = reader.Flag("requests_follow_alignment"),
+                          .l2BytesPerCycle = Rate(reader, "l2_bytes_per_cycle"),
+                          .hbmBytesPerCycle = Rate(reader, "hbm_bytes_per_cycle"),
+                          .writeBackCost = Factor(reader, "write_back_cost"),
+                          .missLatency = Cycles(reader, "miss_latency"),
+                          .missSlowdown = Factor(reader, "miss_slowdown"),
+                          .bypassSlowdown = Factor(reader, "bypass_slowdown")};
   Finish(reader);
   return memory;
 }
 
+VectorSpec ReadVector(JsonReader reader) {
+  const uint32_t groups = PowerOfTwo(reader, "bank_groups", 1, VectorSpec::kMostBanks);
+  const VectorSpec vector{.countSetup = WholeCycles(reader, "count_setup"),
+                          .bankGroups = groups,
+                          .banksPerGroup = Count(reader, "banks_per_group", 1, VectorSpec::kMostBanks / groups),
+                          .bankInterleave = Count(reader, "bank_interleave_bytes", kBlockBytes, kMostBufferBytes),
+                          .readsPerGroup = Count(reader, "reads_per_group", 1, 32),
+                          .accessesPerGroup = Count(reader, "accesses_per_group", 1, 32),
+                          .readWriteConflict = Factor(reader, "read_write_conflict")};
+  Finish(reader);
+  return vector;
+}
+
 ScalarSpec ReadScalar(JsonReader reader) {
   const ScalarSpec scalar{.cyclesPerOp = reader.Number("cycles_per_op", 0.01, 1000),
-                          .dispatch = static_cast<uint32_t>(reader.Whole("dispatch", 1, kMostCycles)),
-                          .ubAccess = WholeCycles(reader, "ub_access"),
+                          .floatOp = Count(reader, "ops_per_float_op", 1, 1000),
+                          .division = Count(reader, "ops_per_division", 1, 1000),
+                          .queueCall = Count(reader, "ops_per_queue_call", 0, 1000),
+                          .dispatch = Count(reader, "dispatch", 1, kMostCycles),
+                          .ubRead = WholeCycles(reader, "ub_read"),
+                          .ubWrite = WholeCycles(reader, "ub_write"),
                           .cacheHit = WholeCycles(reader, "cache_hit"),
                           .cacheMiss = WholeCycles(reader, "cache_miss"),
-                          .cacheBytes = static_cast<uint32_t>(reader.Whole("cache_bytes", 256, 1 << 20))};
-  if (!std::has_single_bit(scalar.cacheBytes)) reader.Fail("cache_bytes", "must be a power of two");
+                          .cacheBytes = PowerOfTwo(reader, "cache_bytes", 256, 1 << 20)};
   Finish(reader);
   return scalar;
 }
@@ -150,12 +195,11 @@ ChipSpec ReadChip(JsonReader reader) {
                 .description = reader.Text("description"),
                 .arch = static_cast<Arch>(reader.Whole("arch", 0, UINT16_MAX)),
                 .megahertz = reader.Number("megahertz", 1, 1e5),
-                .groups = static_cast<uint32_t>(reader.Whole("groups", 1, 128)),
-                .vectorsPerGroup = static_cast<uint32_t>(reader.Whole("vectors_per_group", 0, 2)),
+                .groups = Count(reader, "groups", 1, 128),
+                .vectorsPerGroup = Count(reader, "vectors_per_group", 0, 2),
                 .timingValidated = reader.Flag("timing_validated"),
-                .launchOverheadUs = reader.Number("launch_overhead_us", 0, 1e6),
-                .queueDepth = static_cast<uint32_t>(reader.Whole("queue_depth", 1, 1024)),
-                .reorderWindow = static_cast<uint32_t>(reader.Whole("reorder_window", 1, 1024))};
+                .queueDepth = Count(reader, "queue_depth", 1, 1024),
+                .reorderWindow = Count(reader, "reorder_window", 1, 1024)};
   if (chip.arch != Arch::V2002 && chip.arch != Arch::V2201 && chip.arch != Arch::V3510) {
     reader.Fail("arch", "must be 2002, 2201 or 3510");
   }
@@ -166,7 +210,9 @@ ChipSpec ReadChip(JsonReader reader) {
   ReadCores(reader.Object("cores"), chip);
   ReadPaths(reader.Object("paths"), chip);
   ReadCosts(reader.Object("costs"), chip);
+  chip.launch = ReadLaunch(reader.Object("launch"));
   chip.memory = ReadMemory(reader.Object("memory"));
+  chip.vector = ReadVector(reader.Object("vector"));
   chip.scalar = ReadScalar(reader.Object("scalar"));
   chip.sync = ReadSync(reader.Object("sync"));
   Finish(reader);

@@ -17,8 +17,10 @@ struct PathSpec {
   CoreKind core;
   double bytesPerCycle;
   double startup;   // Cycles of the pipe for each instruction,
-  double perBurst;  // and at least this many for each burst.
+  double perBurst;  // and at least this many for each burst, or to and from GM for each request.
   double latency;
+  double perUnalignedBurst;  // More for a burst that starts inside a 32 B block of GM,
+  double perSharer;          // and for each request, times the other transfers that are on the same lines.
 };
 
 struct CoreSpec {
@@ -30,14 +32,44 @@ struct CoreSpec {
 struct MemorySpec {
   uint64_t gmBytes;
   uint64_t l2Bytes;
-  uint32_t requestBytes;
+  double l2UsableShare;  // How full the L2 is when it begins to evict.
+  uint32_t lineBytes;
+  uint32_t sectorBytes;
+  bool requestsFollowAlignment;
+  double l2BytesPerCycle;
   double hbmBytesPerCycle;
+  double writeBackCost;  // Of a byte written to HBM, in bytes read.
+  double missLatency;    // Beyond a hit's.
+  double missSlowdown;   // Of one core's requests, against hits.
+  double bypassSlowdown;
+};
+
+struct VectorSpec {
+  static constexpr unsigned kMostBanks = 64;
+
+  uint32_t countSetup;  // Cycles that a call with a count spends on the mask.
+  uint32_t bankGroups;  // Consecutive blocks go to consecutive groups,
+  uint32_t banksPerGroup;
+  uint32_t bankInterleave;  // and after this many bytes to the next bank of each.
+  uint32_t readsPerGroup;   // In one cycle.
+  uint32_t accessesPerGroup;
+  double readWriteConflict;  // Cycles of a repeat that reads and writes one bank.
+};
+
+struct LaunchSpec {
+  double overheadUs;
+  double perGroupUs;       // For each group with a core at work.
+  uint32_t blockInterval;  // Cycles between the starts of two blocks, on the whole chip.
 };
 
 struct ScalarSpec {
   double cyclesPerOp;
+  uint32_t floatOp;  // These three count as so many simple operations.
+  uint32_t division;
+  uint32_t queueCall;
   uint32_t dispatch;
-  uint32_t ubAccess;
+  uint32_t ubRead;
+  uint32_t ubWrite;
   uint32_t cacheHit;
   uint32_t cacheMiss;
   uint32_t cacheBytes;
@@ -61,7 +93,6 @@ struct ChipSpec {
   uint32_t groups;           // Cube cores, or coupled cores.
   uint32_t vectorsPerGroup;  // 0 if the cores are coupled.
   bool timingValidated;
-  double launchOverheadUs;
   uint32_t queueDepth;
   uint32_t reorderWindow;  // Instructions of one pipe that are further apart than this cannot overlap.
   std::array<uint32_t, kLocalSpaceCount> capacity = {};
@@ -69,7 +100,9 @@ struct ChipSpec {
   std::map<CoreKind, CoreSpec> cores;
   std::array<std::array<std::optional<PathSpec>, kSpaceCount>, kSpaceCount> paths;  // [from][to]
   std::map<std::string, Cost> costs;
+  LaunchSpec launch;
   MemorySpec memory;
+  VectorSpec vector;
   ScalarSpec scalar;
   SyncSpec sync;
 

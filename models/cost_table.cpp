@@ -1,11 +1,6 @@
 #include "models/cost_table.h"
 
 namespace ascsim {
-namespace {
-
-Cycle Nearest(double cycles) { return static_cast<Cycle>(static_cast<int64_t>(cycles * 2 + 1) / 2); }
-
-}  // namespace
 
 const Cost* CostTable::Resolve(size_t index, const Opcode& opcode, DataType type) {
   resolved_.resize(std::max(resolved_.size(), index + 1));
@@ -18,16 +13,21 @@ const Cost* CostTable::Resolve(size_t index, const Opcode& opcode, DataType type
   }
 }
 
-Duration CostTable::Price(const Work& work, const Cost& cost) const {
+Duration CostTable::Price(const Work& work, const Cost& cost) {
   const auto units = static_cast<double>(static_cast<int64_t>(work.units));
-  double busy = cost.startup + cost.perUnit * units;
-  double latency = cost.latency;
+  const double startup = cost.startup + (work.setsCount ? chip_.vector.countSetup : 0);
+  const double running = cost.perUnit * units;
   if (work.category == Category::Dma) {
     const PathSpec& path = *chip_.paths[Index(work.from)][Index(work.to)];
-    busy += path.startup + std::max(static_cast<double>(work.bytes) / path.bytesPerCycle, units * path.perBurst);
-    latency += path.latency;
+    const double moving = static_cast<double>(work.bytes) / (path.bytesPerCycle * work.destinations) + running;
+    return Duration::Of(startup + path.startup + std::max(moving, units * path.perBurst), cost.latency + path.latency);
   }
-  return {.busy = std::max<Cycle>(Nearest(busy), 1), .latency = Nearest(latency)};
+  if (!UbBanks::MayConflict(work)) return Duration::Of(startup + running, cost.latency);
+
+  const UbBanks::Cycles access = banks_.Serve(work);
+  Duration duration = Duration::Of(startup + std::max(running, access.atBest), cost.latency);
+  duration.SlowTo(Duration::Nearest(startup + access.placed), Stall::BankConflict);
+  return duration;
 }
 
 }  // namespace ascsim

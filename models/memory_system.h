@@ -1,11 +1,12 @@
-// The path to GM, which all cores share. Transfers in flight flow at rates that divide its bandwidth fairly.
-// They meet here in SystemC time, so their durations do not depend on how far any core has run ahead.
+// The path to GM, which all cores share. Transfers in flight flow at speeds that divide the bandwidth of L2 and of HBM
+// fairly. They meet here in SystemC time, so their durations do not depend on how far any core has run ahead.
 #pragma once
 
 #include <queue>
 #include <vector>
 
 #include "models/environment.h"
+#include "models/l2_cache.h"
 #include "models/systemc_time.h"
 
 namespace ascsim {
@@ -15,37 +16,64 @@ class MemorySystem : public sc_core::sc_module {
   class Client {
    public:
     virtual ~Client() = default;
-    virtual void OnTransferred(Cycle cycles, uint64_t movedBytes) = 0;
+    virtual void OnTransferred(const Duration& duration, uint64_t movedBytes) = 0;
   };
 
   SC_HAS_PROCESS(MemorySystem);
   MemorySystem(const sc_core::sc_module_name& name, Environment& environment);
 
-  // `alone` is how long the transfer would take with no other traffic.
-  void Submit(Client& client, const Plan& plan, Cycle start, Cycle alone);
+  // The plan must live until the client is called.
+  void Submit(Client& client, const Plan& plan, const Cost& cost, Cycle start);
+  L2Cache& L2() { return l2_; }
 
  private:
-  struct Flow {
-    Client* client;
+  struct Submission {
     Cycle start;
     uint64_t order;  // Breaks ties, to keep runs repeatable.
-    uint64_t bytes;
-    double remaining;
-    double demand;  // Bytes per cycle.
-    double rate = 0;
+    Client* client;
+    const Plan* plan;
+    const Cost* cost;
 
-    bool operator>(const Flow& other) const { return std::tie(start, order) > std::tie(other.start, other.order); }
+    bool operator>(const Submission& other) const {
+      return std::tie(start, order) > std::tie(other.start, other.order);
+    }
+  };
+
+  // A transfer as the memory sees it.
+  struct Requests {
+    Address first = 0;
+    uint64_t count = 0;
+    uint64_t unalignedBursts = 0;
+    L2Traffic traffic;
+  };
+
+  struct Flow {
+    double remaining;  // Cycles, at full speed.
+    double speed = 1;
+    double l2Demand;  // Bytes per cycle, at full speed.
+    double hbmDemand;
+    double awaitedDemand;  // Its own demand on HBM, or that of a transfer which is fetching its data.
+    double missedShare;
+    double length;
+    Address first;
+    Client* client;
+    Cycle start;
+    Duration alone;
+    uint64_t movedBytes;
   };
 
   void Update();
+  Requests LookUp(const Plan& plan);
+  Flow Admit(const Submission& submission);
+  double FairShare(double Flow::* demand, double bandwidth) const;
   void ShareBandwidth();
-  void ScheduleUpdate();
-  uint64_t RequestedBytes(const Plan& plan) const;
 
   Environment& environment_;
+  const MemorySpec& spec_;
+  L2Cache l2_;
   sc_core::sc_event changed_;
-  std::priority_queue<Flow, std::vector<Flow>, std::greater<>> waiting_;
-  std::vector<Flow> flowing_;  // By rising demand.
+  std::priority_queue<Submission, std::vector<Submission>, std::greater<>> waiting_;
+  std::vector<Flow> flowing_;
   std::vector<Flow> finished_;
   Cycle updatedAt_ = 0;
   uint64_t submitted_ = 0;

@@ -159,27 +159,19 @@ inline bool PipeUnit::StepWork(QueueEntry& entry) {
     if (handover_.done > 0) Await(event, Stall::UnitFlag, handover_.cause.time + 1, handover_.cause);
   }
 
-  const Duration duration = environment_.costs.Price(plan.work, *entry.cost);
   if (plan.work.category == Category::Dma && (plan.work.from == Space::Gm || plan.work.to == Space::Gm)) {
     transferring_ = true;
-    alone_ = duration;
-    memory_.Submit(*this, plan, event.start, duration.busy);
+    memory_.Submit(*this, plan, *entry.cost, event.start);
     return false;
   }
-  FinishWork(entry, duration);
+  FinishWork(entry, environment_.costs.Price(plan.work, *entry.cost));
   return true;
 }
 
-void PipeUnit::OnTransferred(Cycle cycles, uint64_t movedBytes) {
+void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes) {
   transferring_ = false;
   QueueEntry& entry = queue.Front();
   entry.event.movedBytes = movedBytes;
-  Duration duration = alone_;
-  duration.busy = cycles;
-  if (cycles > alone_.busy) {
-    duration.slowed = cycles - alone_.busy;
-    duration.slowedBy = Stall::Bandwidth;
-  }
   FinishWork(entry, duration);
   core_.Unblock(Bit(pipe_));
 }
@@ -205,6 +197,7 @@ void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
     event.end = handover_.done;
   }
   event.done = event.end + duration.latency;
+  event.inFlight = event.done - std::clamp(drainedAt_, event.start, event.done);
   drainedAt_ = std::max(drainedAt_, event.done);
   if (plan.unitFlag == UnitFlag::Flip) [[unlikely]] {
     core_.Units().Flip(plan, pipe_, issued, event.end, CauseOf(event));

@@ -83,7 +83,7 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   void FinishWork(QueueEntry& entry, Duration duration);
   void EmitAutoSyncs(InstructionEvent& event, PipeSet sources);
   void Retire(const InstructionEvent& event);
-  void OnTransferred(Cycle cycles, uint64_t movedBytes) override;
+  void OnTransferred(const Duration& duration, uint64_t movedBytes) override;
   void OnWake();
 
   const Pipe pipe_;
@@ -103,7 +103,6 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
 
   // Of the work at the head of the queue.
   bool transferring_ = false;
-  Duration alone_;
   UnitFlags::Handover handover_;
 };
 

@@ -13,6 +13,7 @@ void AddEach(std::array<uint64_t, kSize>& sums, const std::array<uint64_t, kSize
 
 void AddTime(PipeTime& sum, const PipeTime& other) {
   sum.busy += other.busy;
+  sum.inFlight += other.inFlight;
   AddEach(sum.stalled, other.stalled);
 }
 
@@ -92,9 +93,7 @@ PipeTime Tally::AllPipes() const {
 
 Cycle Tally::Active(Pipe pipe) const {
   const PipeTime& time = On(pipe);
-  const Cycle draining = pipe == Pipe::S ? 0 : time.stalled[Index(Stall::Barrier)];
-  return time.busy + draining + time.stalled[Index(Stall::Bandwidth)] + time.stalled[Index(Stall::BankConflict)] +
-         time.stalled[Index(Stall::CacheMiss)];
+  return pipe == Pipe::S ? time.busy + time.stalled[Index(Stall::CacheMiss)] : time.inFlight;
 }
 
 }  // namespace ascsim

@@ -23,6 +23,7 @@ inline constexpr std::array<Pipe, kPipeCount> kPipes = {Pipe::S,    Pipe::V,    
 
 struct PipeTime {
   Cycle busy = 0;
+  Cycle inFlight = 0;  // With work begun and not yet complete, however the pipe spent that time.
   std::array<Cycle, kStallCount> stalled = {};
 
   Cycle Stalled() const;
@@ -70,7 +71,10 @@ struct Tally {
       scalar.stalled[Index(Stall::QueueFull)] += event.queueStall;
       pipe.stalled[Index(event.slowedBy)] += event.slowedCycles;
     }
-    if (event.category <= Category::Cube && event.plan != nullptr) AddWork(event);
+    if (event.category <= Category::Cube && event.plan != nullptr) {
+      pipe.inFlight += event.inFlight;
+      AddWork(event);
+    }
   }
 
   Tally& operator+=(const Tally& other);

@@ -232,6 +232,7 @@ void Fixpipe::Describe(Plan& plan) const {
   plan.Transfer(kFixpipe, dstType, SpaceOf(src.address), SpaceOf(dst.address), bytes,
                 whole.shape.IsEmpty() ? 0 : whole.shape.Coalesced().Runs());
   plan.work.bypassesL2 = bypassesL2;
+  plan.work.destinations = split == kWhole ? 1 : 2;
   if (plan.arch == Arch::V2002) return plan.Unsupported("the 310P has no Fixpipe");
   if (rows == 0 || columns == 0 || Matrices(*this) == 0 || !CheckMode(*this, plan)) return;
   CheckLayout(*this, plan);

@@ -9,8 +9,8 @@
 namespace ascsim::cube {
 namespace {
 
-const Opcode kNdToNz("DataCopy (ND to NZ)", "dma");
-const Opcode kDnToNz("DataCopy (DN to NZ)", "dma");
+const Opcode kNdToNz("DataCopy (ND to NZ)", "dma.to_nz");
+const Opcode kDnToNz("DataCopy (DN to NZ)", "dma.to_nz");
 
 constexpr int64_t kSmallC0 = 4;
 constexpr int64_t kMaxRows = 16384;

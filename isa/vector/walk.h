@@ -96,6 +96,8 @@ class Walk {
     if (count_ > kMaxUbBytes || (!counted_ && width_ > 128)) return Walk(*this).RefuseExtent(plan);
     plan.work.operations = ActiveLanes();
     plan.work.slots = repeats_ * width_;
+    plan.work.repeats = repeats_;
+    plan.work.setsCount = setsCount_;
     return repeats_ != 0;
   }
 
@@ -111,7 +113,8 @@ class Walk {
     if (stream.blockStep % kBlockBytes == 0 && stream.blockLanes * stream.bits == kBlockBytes * 8) {
       plan.work.streams[plan.work.streamCount++] = {
           OffsetOf(stream.at.address), static_cast<uint16_t>(stream.blockStep / kBlockBytes),
-          static_cast<uint16_t>(stream.repeatStep / kBlockBytes), mode != AccessMode::Read};
+          static_cast<uint16_t>(stream.repeatStep / kBlockBytes),
+          static_cast<uint8_t>(CeilDiv(WidestExtent() * stream.bits, kBlockBytes * 8)), mode != AccessMode::Read};
     }
   }
   // The same for a source that may be a scalar, with the rule on how it may overlap the destination.
@@ -175,7 +178,10 @@ class Walk {
     uint32_t lanes;
   };
   [[gnu::always_inline]] Walk(const Lanes& lanes, Width width)
-      : mask_{lanes.mask[0], lanes.mask[1]}, width_(width.lanes), countedSince_(lanes.countedSince) {
+      : mask_{lanes.mask[0], lanes.mask[1]},
+        width_(width.lanes),
+        countedSince_(lanes.countedSince),
+        setsCount_(lanes.counted && lanes.countedSince == 0) {
     if (lanes.counted) [[likely]] {
       count_ = lanes.mask[0];
       repeats_ = (count_ + width_ - 1) >> std::countr_zero(width_);
@@ -189,6 +195,7 @@ class Walk {
     countedSince_ = 0;
   }
 
+  uint64_t WidestExtent() const { return counted_ ? std::min<uint64_t>(count_, width_) : MaskOf(0).Extent(); }
   [[gnu::cold]] bool RefuseExtent(Plan& plan) const;
   template <class Visit>
   void ForEachShape(const Stream& stream, Visit visit) const;
@@ -199,6 +206,7 @@ class Walk {
   uint64_t mask_[2];
   uint32_t width_;
   PlaceId countedSince_;
+  bool setsCount_;
   bool counted_ = true;  // The active lanes are the first count_, whichever way they were given.
 
   uint64_t count_;

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <span>
 
+#include "ascsim/launch.h"
 #include "ascsim/runtime.h"
 #include "sim/api/buffer_sync.h"
 
@@ -31,6 +32,9 @@ namespace {
 
 using Protocol = QueueKind::Protocol;
 using State = Buffer::State;
+
+// On a chip, the scalar unit keeps a queue's books.
+void ChargeCall() { ascsimLive.scalarOps += ascsimLive.queueCallWeight; }
 
 std::span<Buffer> BuffersOf(const QueueState& queue) { return {queue.buffers, queue.count}; }
 
@@ -97,6 +101,7 @@ Buffer& PopFront(QueueState& queue) {
 namespace rt {
 
 Buffer& AllocateBuffer(QueueState& queue) {
+  ChargeCall();
   RequireBuffers(queue);
   for (uint32_t tried = 0; tried < queue.count; ++tried) {
     Buffer& buffer = queue.buffers[queue.cursor];
@@ -112,6 +117,7 @@ Buffer& AllocateBuffer(QueueState& queue) {
 }
 
 bool Enqueue(QueueState& queue, Buffer* buffer, PipePair pipes) {
+  ChargeCall();
   if (!RequireHeld(queue, buffer, "EnQue")) return false;
   const QueueKind& kind = *queue.kind;
   if (kind.depth != 0) {
@@ -130,6 +136,7 @@ bool Enqueue(QueueState& queue, Buffer* buffer, PipePair pipes) {
 }
 
 Buffer& Dequeue(QueueState& queue, Buffer* buffer, PipePair pipes) {
+  ChargeCall();
   RequireBuffers(queue);
   if (!buffer) {
     buffer = &PopFront(queue);
@@ -152,6 +159,7 @@ Buffer& Dequeue(QueueState& queue, Buffer* buffer, PipePair pipes) {
 }
 
 void FreeBuffer(QueueState& queue, Buffer* buffer) {
+  ChargeCall();
   if (!RequireHeld(queue, buffer, "FreeTensor")) return;
   buffer->state = State::Free;
   const PipePair pipes = queue.kind->pipes;

@@ -114,7 +114,7 @@ void* Checker::AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarM
   announced.footprint.shape.bytes = bytes;
   announced.mode = access.mode;
   core.RunOnScalar(scalarPlan_.work.opcode->name, scalarPlan_.work.category, &scalarPlan_, place,
-                   space == Space::Gm ? costs.cacheHit : costs.ubAccess, missCycles);
+                   space == Space::Gm ? costs.cacheHit : (access.Writes() ? costs.ubWrite : costs.ubRead), missCycles);
   return HostMemory(core, operand.address);
 }
 

@@ -55,6 +55,7 @@ aclError CopyBytes(const char* call, void* dst, size_t dstBytes, const void* src
   if (const aclError error = RequireDestination(call, dst, dstBytes, bytes)) return error;
   if (const aclError error = RequireAllocated(call, "source", src, bytes)) return error;
   std::memmove(dst, src, bytes);
+  CurrentSimulator().NoteHostWrite(dst, bytes);
   return ACL_SUCCESS;
 }
 
@@ -148,6 +149,7 @@ aclError aclrtMemset(void* dst, size_t dstBytes, int32_t value, size_t bytes) {
   if (bytes == 0) return ACL_SUCCESS;
   if (const aclError error = RequireDestination(__func__, dst, dstBytes, bytes)) return error;
   std::memset(dst, value, bytes);
+  ascsim::CurrentSimulator().NoteHostWrite(dst, bytes);
   return ACL_SUCCESS;
 }
 

@@ -105,8 +105,7 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
     for (Listener* listener : environment.listeners) listener->OnFinding(finding);
   }
   LaunchResult result{.cycles = chip_.LatestTime(), .completed = outcome_.status == LaunchOutcome::Status::Completed};
-  result.durationUs =
-      static_cast<double>(result.cycles) / environment.spec.megahertz + environment.spec.launchOverheadUs;
+  result.durationUs = static_cast<double>(result.cycles) / environment.spec.megahertz + chip_.OverheadUs();
   elapsedUs_ += result.durationUs;
   for (Listener* listener : environment.listeners) listener->OnLaunchEnd(result);
   return outcome_;
@@ -161,7 +160,12 @@ void KernelRunner::RunBlock(Core& core, uint32_t block) {
   std::ranges::copy(environment.spec.capacity, state.capacity);
   running_ = &core;
   scalarFraction_ = 0;
-  ascsimLive = {.yieldAt = kOpsBetweenYields, .core = &state};
+  const ScalarSpec& scalar = environment.spec.scalar;
+  ascsimLive = {.yieldAt = kOpsBetweenYields,
+                .core = &state,
+                .floatWeight = scalar.floatOp,
+                .divisionWeight = scalar.division,
+                .queueCallWeight = scalar.queueCall};
   ResetCoreGlobals();
 
   (isCube ? kernel_->cube : kernel_->vector)->entry(arguments_);

@@ -15,6 +15,7 @@ class KernelRunner final : public Program {
   KernelRunner(const SimulatorOptions& options, const GlobalMemory& gm);
 
   LaunchOutcome Launch(const Kernel& kernel, const LaunchConfig& config, const void* arguments);
+  L2Cache& L2() { return chip_.Memory().L2(); }
   double ElapsedUs() const { return elapsedUs_; }
   std::vector<SourceLine> UnmatchedDrops() const;
 

@@ -46,6 +46,8 @@ class Simulator {
 
   const ChipSpec& Chip() const;
   GlobalMemory& Memory();
+  // What the host writes goes to HBM, so the next kernel does not find it in L2.
+  void NoteHostWrite(const void* memory, uint64_t bytes);
   const Places& AllPlaces() const;
   double ElapsedUs() const;
   // Those of SimulatorOptions::droppedSyncs at which no sync has run.

@@ -66,6 +66,7 @@ static void TallyFields(Archive& io, Tally& tally, const CoreRow* core = nullptr
       if (Archive::kWrites && time.Total() == 0) continue;
       pipes.Group(NameOf(pipe), [&](Archive& cycles) {
         cycles("busy", time.busy);
+        cycles("in_flight", time.inFlight);
         cycles.Group("stalled", [&](Archive& stalls) {
           for (unsigned i = 0; i < kStallCount; ++i) stalls.Optional(KeyOf(static_cast<Stall>(i)), time.stalled[i]);
         });

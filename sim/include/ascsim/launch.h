@@ -41,6 +41,10 @@ struct Live {
   uint64_t yieldAt;    // Each loop calls ascsimYield once scalarOps has reached this.
   PlaceId context;     // Set by ascsimEnterCall; the caller restores it afterwards.
   CoreState* core;
+  // From the chip's file: what these add to scalarOps, where a simple operation adds 1.
+  uint64_t floatWeight;
+  uint64_t divisionWeight;
+  uint64_t queueCallWeight;
 };
 
 }  // namespace ascsim

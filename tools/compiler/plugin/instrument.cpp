@@ -19,19 +19,32 @@ namespace {
 
 using namespace llvm;
 
-// In simple operations. The chip's file says what one of those costs.
-constexpr uint64_t kDivisionWeight = 8;
-
-uint64_t WeightOf(const Instruction& instruction) {
-  if (isa<PHINode, CastInst, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst, ReturnInst>(instruction)) {
-    return 0;
-  }
-  if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isConditional();
-  if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return !address->hasAllConstantIndices();
-  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) return !intrinsic->isAssumeLikeIntrinsic();
-  const bool divides = instruction.isIntDivRem() || instruction.getOpcode() == Instruction::FDiv;
-  return divides && !isa<Constant>(instruction.getOperand(1)) ? kDivisionWeight : 1;
+bool IsFree(const Instruction& instruction) {
+  if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isUnconditional();
+  if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return address->hasAllConstantIndices();
+  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) return intrinsic->isAssumeLikeIntrinsic();
+  return isa<PHINode, CastInst, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst, ReturnInst>(instruction);
 }
+
+// A basic block's operations by kind. The chip's file says what each costs.
+struct Weight {
+  uint64_t simple = 0;
+  uint64_t floats = 0;
+  uint64_t divisions = 0;
+
+  bool IsZero() const { return simple + floats + divisions == 0; }
+  void Add(const Instruction& instruction) {
+    if (IsFree(instruction)) return;
+    if (instruction.getOpcode() == Instruction::FDiv ||
+        (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)))) {
+      ++divisions;
+    } else if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isFloatingPointTy()) {
+      ++floats;
+    } else {
+      ++simple;
+    }
+  }
+};
 
 // This leaves out the initialisers of global variables, which run before any core does.
 SetVector<GlobalValue*> RunByCores(Module& module) {
@@ -59,7 +72,7 @@ struct Probe {
 
 struct FunctionPlan {
   std::vector<Probe> probes;
-  std::vector<std::pair<BasicBlock*, uint64_t>> weights;
+  std::vector<std::pair<BasicBlock*, Weight>> weights;
   std::vector<std::pair<Instruction*, Constant*>> yields;
 };
 
@@ -135,16 +148,17 @@ class Instrumenter {
     SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
     FindFunctionBackedges(function, backEdges);
     for (BasicBlock& block : function) {
-      uint64_t weight = 0;
+      Weight weight;
       for (Instruction& instruction : block) {
         if (const auto* call = dyn_cast<CallInst>(&instruction); call && call->isInlineAsm()) continue;
-        if (sources_.IsUsers(instruction)) weight += WeightOf(instruction);
+        if (sources_.IsUsers(instruction)) weight.Add(instruction);
         if (Probe probe = ProbeFor(instruction); probe.site) plan.probes.push_back(std::move(probe));
       }
       Instruction* branch = block.getTerminator();
       const bool closesUsersLoop = is_contained(make_first_range(backEdges), &block) && !IsLibraryLoop(*branch);
       if (closesUsersLoop) plan.yields.emplace_back(branch, sources_.SiteOf(*branch));
-      if (closesUsersLoop || weight > 0) plan.weights.emplace_back(&block, std::max<uint64_t>(weight, 1));
+      if (closesUsersLoop && weight.IsZero()) weight.simple = 1;
+      if (!weight.IsZero()) plan.weights.emplace_back(&block, weight);
     }
     return plan;
   }
@@ -192,10 +206,17 @@ class Instrumenter {
     builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, &instruction, false, rarely));
   }
 
-  void AddWeight(BasicBlock& block, uint64_t weight) {
+  void AddWeight(BasicBlock& block, Weight weight) {
     builder_.SetInsertPoint(&*block.getFirstNonPHIOrDbgOrAlloca());
     Value* field = Field(offsetof(Live, scalarOps));
-    Value* sum = builder_.CreateAdd(builder_.CreateLoad(builder_.getInt64Ty(), field), builder_.getInt64(weight));
+    Value* sum =
+        builder_.CreateAdd(builder_.CreateLoad(builder_.getInt64Ty(), field), builder_.getInt64(weight.simple));
+    for (const auto& [count, each] :
+         {std::pair{weight.floats, offsetof(Live, floatWeight)}, {weight.divisions, offsetof(Live, divisionWeight)}}) {
+      if (count == 0) continue;
+      Value* price = builder_.CreateLoad(builder_.getInt64Ty(), Field(each));
+      sum = builder_.CreateAdd(sum, builder_.CreateMul(price, builder_.getInt64(count)));
+    }
     builder_.CreateStore(sum, field);
   }
 
