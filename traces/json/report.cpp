@@ -123,6 +123,10 @@ Run ReadReport(const std::filesystem::path& file) {
       throw std::runtime_error("it is not a report of `ascsim run --report`");
     if (rest["schema"] != kSchema)
       throw std::runtime_error(fmt::format("its schema is {}, not {}", Dump(rest["schema"]), kSchema));
+    for (const char* list : {"launches", "findings"}) {
+      if (rest.value(list, Json::array()) != Json::array())
+        throw std::runtime_error(fmt::format("\"{}\" is not a list of objects", list));
+    }
     FromJson(rest, run.chip);
     run.programStatus = rest.value("program_status", 0);
   } catch (const std::exception& error) {

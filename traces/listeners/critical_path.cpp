@@ -107,7 +107,7 @@ CriticalPath::NodeId CriticalPath::AddWait(const InstructionEvent& event, NodeId
   Core& other = cores_[cause.core];
   Lane& lane = event.crossCore ? other.signals : other.lanes[Index(cause.pipe)];
   for (uint32_t age = 0; age < lane.Size(); ++age) {
-    if (lane.Back(age).serial > cause.serial) continue;
+    if (lane.Back(age).serial != cause.serial) continue;
     // What is left of a sync's wait is the latency of the pipe that it waits for.
     const bool isSync = event.category == Category::WaitFlag || event.category == Category::Barrier;
     return Extend(lane.Back(age).node, event.end, event.place, isSync ? cause.core : event.core,

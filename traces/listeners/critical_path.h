@@ -101,7 +101,7 @@ class CriticalPath {
   };
   struct Core {
     std::array<Lane, kPipeCount> lanes;
-    Lane signals;  // Cross-core sets, which another core may consume much later.
+    Lane signals;  // Cross-core sets, in no order: another core may consume them much later.
   };
 
   NodeId NewNode(NodeId before, Cycle end, PlaceId place, CoreId core, Pipe pipe) {

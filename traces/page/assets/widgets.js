@@ -38,7 +38,7 @@ const duration = (microseconds) => scaled(microseconds, 1000, [" \u00b5s", " ms"
 function element(selector, ...children) {
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
-  node.classList.add(...classes);
+  if (classes.length) node.classList.add(...classes);
   if (children[0]?.constructor === Object) Object.assign(node, children.shift());
   for (const child of children.flat(Infinity)) {
     if (child !== undefined && child !== null && child !== false) node.append(child);
