@@ -29,7 +29,9 @@ void CatchInterruptions() {
   for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
     if (std::signal(signal, OnSignal) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
-  std::signal(SIGXFSZ, SIG_IGN);  // Past a limit on file size, a write then fails as on a full disk.
+  // With stderr piped to a reader that has gone, the outputs are still written. Unlike SIG_IGN, this is not inherited.
+ std::signal(SIGPIPE, [](int /*signal*/) {});
+ std::signal(SIGXFSZ, SIG_IGN);  // Past a limit on file size, a write then fails as on a full disk.
 }
 
 void CheckInterruption() {

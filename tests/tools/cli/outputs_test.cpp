@@ -16,6 +16,23 @@ using nlohmann::json;
 const std::string kProgram = SourcePath("tests/tools/cli/program.asc");
 const std::string kHostileName = "Tile <b>\"&</script>";
 
+// Presses each button, sweeps the pointer over each chart, and leaves a tooltip of the multiply in the title.
+constexpr const char* kUseEveryControl = R"(<script>
+setTimeout(() => {
+  document.querySelectorAll("button, a").forEach((control) => control.click());
+  for (const canvas of document.querySelectorAll("canvas")) {
+    const box = canvas.getBoundingClientRect();
+    for (let y = box.top; y < box.bottom; y += 12) {
+      for (let x = box.left; x < box.right; x += 20) {
+        canvas.dispatchEvent(new PointerEvent("pointermove", { clientX: x, clientY: y }));
+        const text = document.getElementById("tooltip").textContent;
+        if (text.startsWith("Muls")) document.title = "pointed at " + text;
+      }
+    }
+  }
+}, 1000);
+</script>)";
+
 std::string Squeezed(const std::string& text) {
   std::istringstream words(text);
   std::string squeezed;
@@ -105,13 +122,14 @@ TEST_CASE("A browser draws every part of the page") {
     WARN("chromium is not installed, so the page's scripts were not run");
     return;
   }
-  const std::string page = WriteScratchFile("page.html", ReadFile(Output("--html", "race")));
-  const RunResult browser =
+  const std::string page = WriteScratchFile("page.html", ReadFile(Output("--html", "race")) + kUseEveryControl);
+ const RunResult browser =
       RunProgram({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
                   "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
-                  "--user-data-dir=" + (ScratchFolder() / "browser").string(), "--dump-dom", "file://" + page});
+                  "--user-data-dir=" + (ScratchFolder() / "browser").string(), "--virtual-time-budget=5000", "--dump-dom", "file://" + page});
   const std::string shown = browser.out.substr(0, browser.out.find("</main>"));
   CHECK_THAT(browser.err, !Contains("CONSOLE"));
+CHECK(browser.out.find("<title>pointed at Muls on AIV") != std::string::npos);
   for (const std::string title : {"Findings", "Timeline", "Stalls", "Critical path", "UB map", "Source"}) {
     CHECK(shown.find("<h2>" + title + "</h2>") != std::string::npos);
   }
