@@ -26,7 +26,6 @@ enum class ElementOp : uint8_t {
   Rsqrt,
   Reciprocal,
   Saturate,  // An infinity becomes the largest finite value, and NaN becomes 0.
-  FlushSubnormal,
   // Of a and b.
   Add,
   Sub,
@@ -59,6 +58,12 @@ constexpr unsigned SourceCount(ElementOp op) { return op < ElementOp::Add ? 1 : 
 
 // Says which sources point to one element that stands for all.
 enum ScalarSources : unsigned { kNoScalars = 0, kScalarA = 1, kScalarB = 2, kScalarC = 4 };
+// Beside those, for an operation that CanFlush on a floating-point type: subnormal sources and results count as zero.
+inline constexpr unsigned kFlushSubnormals = 8;
+
+constexpr bool CanFlush(ElementOp op) {
+  return (op >= ElementOp::Exp && op <= ElementOp::Reciprocal) || op == ElementOp::Div || op == ElementOp::ExpSub;
+}
 
 // Sources that the operation lacks may be null. Nothing needs alignment, and nothing past `count` is touched.
 using ElementKernel = void (*)(void* dst, const void* a, const void* b, const void* c, size_t count, unsigned scalars);

@@ -44,8 +44,15 @@ void Kernel(void* dst, const void* a, const void* b, const void* c, size_t count
   const Source<kType, true> x(a, scalars & kScalarA);
   const Source<kType, SourceCount(kOp) >= 2> y(b, scalars & kScalarB);
   const Source<kType, SourceCount(kOp) >= 3> z(c, scalars & kScalarC);
+  constexpr float kSmallestNormal = ToFloat(kType, uint64_t{1} << FormatOf(kType).mantissaBits);
+  const Floats smallest = Splat((scalars & kFlushSubnormals) != 0 ? kSmallestNormal : 0);
+  const auto flush = [&](Floats value) { return CanFlush(kOp) ? FlushBelow(smallest, value) : value; };
+  const auto input = [&](Floats value) {
+    return kOp == ElementOp::Exp || kOp == ElementOp::ExpSub ? value : flush(value);
+  };
   ForEachVector(count, [&](size_t i, size_t lanes) {
-    StoreFloats<kType>(Apply<kOp, kType>(x.At(i, lanes), y.At(i, lanes), z.At(i, lanes)), dst, i, lanes);
+    StoreFloats<kType>(flush(Apply<kOp, kType>(input(x.At(i, lanes)), input(y.At(i, lanes)), z.At(i, lanes))), dst, i,
+                       lanes);
   });
 }
 

@@ -93,10 +93,8 @@ HWY_INLINE Floats ClampToFinite(Floats x) {
   return hn::IfThenElseZero(hn::Eq(x, x), Clamp(x, -kLargest, kLargest));
 }
 
-template <DataType kType>
-HWY_INLINE Floats WithoutSubnormals(Floats x) {
-  constexpr float kSmallest = ToFloat(kType, uint64_t{1} << FormatOf(kType).mantissaBits);
-  return hn::IfThenElse(hn::Lt(hn::Abs(x), Splat(kSmallest)), hn::And(x, Splat(-0.0F)), x);
+HWY_INLINE Floats FlushBelow(Floats smallest, Floats x) {
+  return hn::IfThenElse(hn::Lt(hn::Abs(x), smallest), hn::And(x, Splat(-0.0F)), x);
 }
 
 constexpr bool IsDefinedOnFloats(ElementOp op) {
@@ -115,7 +113,6 @@ HWY_INLINE Floats Apply(Floats a, [[maybe_unused]] Floats b, [[maybe_unused]] Fl
   if constexpr (kOp == Rsqrt) return hn::Div(Splat(1), hn::Sqrt(a));
   if constexpr (kOp == Reciprocal) return hn::Div(Splat(1), a);
   if constexpr (kOp == Saturate) return ClampToFinite<kType>(a);
-  if constexpr (kOp == FlushSubnormal) return WithoutSubnormals<kType>(a);
   if constexpr (kOp == Add) return hn::Add(a, b);
   if constexpr (kOp == Sub) return hn::Sub(a, b);
   if constexpr (kOp == Mul) return hn::Mul(a, b);

@@ -1,6 +1,7 @@
 #include "isa/reg/access.h"
 
 #include <cstring>
+#include <map>
 
 namespace ascsim::reg {
 namespace {
@@ -48,20 +49,6 @@ void FoldAlong(Repeat Shape::* dimension, std::vector<Footprint>& footprints) {
   footprints.resize(std::min(footprints.size(), last + 1));
 }
 
-}  // namespace
-
-Bits MovedBytes(Form form, const Bits& mask) {
-  const Bits active = mask.ActiveBytes(LaneWidth(form));
-  if (form.code == Code::LoadBlocks || form.code == Code::GatherBlocks) return active.WholeLanes(kBlockBytes);
-  if (form.code == Code::StoreBlocks || form.code == Code::StoreSqueezed) return active;
-  return active & Bits::First(form.amount);
-}
-
-void AppendRuns(const Operation& operation, uint32_t position, const Bits& bytes, std::vector<Run>& runs) {
-  ForEachPiece(operation.form, operation.offset, bytes,
-               [&](uint32_t, uint64_t offset, uint32_t size) { runs.push_back(RunAt(position, offset, size)); });
-}
-
 void AppendAccesses(const Operation& operation, std::span<Run> runs, std::vector<Access>& accesses) {
   if (!std::ranges::is_sorted(runs, {}, &Run::begin)) std::ranges::sort(runs, {}, &Run::begin);
   std::vector<Footprint> footprints;
@@ -80,17 +67,47 @@ void AppendAccesses(const Operation& operation, std::span<Run> runs, std::vector
   }
 }
 
-void Accessor::Perform(const Step& step, const uint64_t& scalar) {
+}  // namespace
+
+Bits MovedBytes(Form form, const Bits& mask) {
+  const Bits active = mask.ActiveBytes(LaneWidth(form));
+  if (form.code == Code::LoadBlocks || form.code == Code::GatherBlocks) return active.WholeLanes(kBlockBytes);
+  if (form.code == Code::StoreBlocks || form.code == Code::StoreSqueezed) return active;
+  return active & Bits::First(form.amount);
+}
+
+void AppendRuns(const Operation& operation, uint32_t position, const Bits& bytes, std::vector<Run>& runs) {
+  ForEachPiece(operation.form, operation.offset, bytes,
+               [&](uint32_t, uint64_t offset, uint32_t size) { runs.push_back(RunAt(position, offset, size)); });
+}
+
+std::vector<Access> AccessesOf(Operations operations, std::span<const Run> runs) {
+  std::map<std::pair<PlaceId, bool>, std::vector<Run>> runsByLine;
+  std::map<uint32_t, uint32_t> stored;  // Disjoint stretches, from begin to end.
+  for (Run run : runs) {
+    const Operation& operation = operations[run.operation];
+    const bool writes = IsStore(operation.form.code);
+    auto after = stored.upper_bound(run.begin);
+    auto before = after != stored.begin() && std::prev(after)->second >= run.begin ? std::prev(after) : stored.end();
+    // What the function reads back of its own stores cannot be anyone else's data, or never written.
+    if (!writes && before != stored.end() && before->second >= run.end) continue;
+    runsByLine[{operation.place, writes}].push_back(run);
+    if (!writes) continue;
+    if (before == stored.end()) before = stored.emplace_hint(after, run.begin, run.end);
+    for (; after != stored.end() && after->first <= run.end; after = stored.erase(after)) {
+      run.end = std::max(run.end, after->second);
+    }
+    before->second = std::max(before->second, run.end);
+  }
+
+  std::vector<Access> accesses;
+  for (auto& [line, ofLine] : runsByLine) AppendAccesses(operations[ofLine.front().operation], ofLine, accesses);
+  return accesses;
+}
+
+void Accessor::PerformIrregular(const Step& step, const uint64_t& scalar) {
   const Form form = step.form;
   switch (form.code) {
-    case Code::Load:
-      // Only bytes that nothing uses can lie past the end.
-      std::memcpy(&registers_[step.result], ub_ + step.offset, std::min<size_t>(form.amount, capacity_ - step.offset));
-      return;
-    case Code::Store:
-      if (step.masked) break;
-      std::memcpy(ub_ + step.offset, &registers_[step.a], form.amount);
-      return;
     case Code::Gather:
     case Code::GatherBlocks:
     case Code::Scatter: return MoveIndexed(step);

@@ -1,6 +1,7 @@
 // Loads and stores: which bytes of UB they touch, and moving them.
 #pragma once
 
+#include <cstring>
 #include <vector>
 
 #include "isa/machine.h"
@@ -14,8 +15,9 @@ Bits MovedBytes(Form form, const Bits& mask);
 // Where these bytes of the register lie in UB. Not for accesses whose addresses are in a register.
 void AppendRuns(const Operation& operation, uint32_t position, const Bits& bytes, std::vector<Run>& runs);
 
-// The bytes of runs that belong to one line of source, in as few accesses as their strides allow.
-void AppendAccesses(const Operation& operation, std::span<Run> runs, std::vector<Access>& accesses);
+// What other pipes must keep clear of: for each line of source, as few accesses as its strides allow.
+// `runs` are in program order.
+std::vector<Access> AccessesOf(Operations operations, std::span<const Run> runs);
 
 class Accessor {
  public:
@@ -26,12 +28,23 @@ class Accessor {
         ub_(machine.At(LocalAddress(Space::Ub, 0))),
         capacity_(capacity) {}
 
-  void Perform(const Step& step, const uint64_t& scalar);
+  void Perform(const Step& step, const uint64_t& scalar) {
+    const uint32_t bytes = step.form.amount;
+    if (step.form.code == Code::Load) {
+      // Only bytes that nothing uses can lie past the end.
+      std::memcpy(&registers_[step.result], ub_ + step.offset, std::min(bytes, capacity_ - step.offset));
+    } else if (step.form.code == Code::Store && !step.masked) {
+      std::memcpy(ub_ + step.offset, &registers_[step.a], bytes);
+    } else {
+      PerformIrregular(step, scalar);
+    }
+  }
 
   // What the accesses without a fixed footprint turned out to touch, in program order.
   std::vector<Run> runs;
 
  private:
+  void PerformIrregular(const Step& step, const uint64_t& scalar);
   bool DeclareRunsFrom(size_t first);
   void Copy(const Step& step, const Bits& bytes);
   void MoveIndexed(const Step& step);

@@ -22,38 +22,6 @@ void Blend(Register& result, const Bits& mask, uint32_t width, const Register& a
   SelectElements(&result, mask.Compacted(width).Bytes(), &active, &inactive, LanesOf(width), width);
 }
 
-void ApplyUnary(ElementOp op, DataType type, Register& result, const Register& source) {
-  FindKernel(op, type)(&result, &source, nullptr, nullptr, LanesOf(type), kNoScalars);
-}
-
-void ComputeElements(const Step& step, Register* registers, const uint64_t& scalar) {
-  const Form form = step.form;
-  const auto op = static_cast<ElementOp>(form.mode);
-  Register& result = registers[step.result];
-  const Register* a = &registers[step.a];
-  const Register* b = &registers[step.b];
-  const Register* c = &registers[step.old];
-  Register flushedA, flushedB;
-  if (step.flushes && op != ElementOp::Exp && op != ElementOp::ExpSub) {
-    ApplyUnary(ElementOp::FlushSubnormal, form.type, flushedA, *std::exchange(a, &flushedA));
-    if (op == ElementOp::Div) ApplyUnary(ElementOp::FlushSubnormal, form.type, flushedB, *std::exchange(b, &flushedB));
-  }
-
-  const size_t lanes = LanesOf(form.type);
-  if (form.Has(kScalar)) {
-    const bool isFill = op == ElementOp::Copy;
-    step.kernel(&result, isFill ? static_cast<const void*>(&scalar) : a, &scalar, c, lanes,
-                isFill ? kScalarA : kScalarB);
-  } else if (form.Has(kScalesOld)) {
-    step.kernel(&result, c, a, b, lanes, kNoScalars);
-  } else {
-    step.kernel(&result, a, b, c, lanes, kNoScalars);
-  }
-
-  if (step.flushes) ApplyUnary(ElementOp::FlushSubnormal, form.type, result, result);
-  if (form.Has(kSaturates)) ApplyUnary(ElementOp::Saturate, form.type, result, result);
-}
-
 void ConvertLanes(const Step& step, Register& result, const Register& source) {
   const Form form = step.form;
   const size_t count = kVectorBytes * 8 / std::max(BitsOf(form.type), BitsOf(form.from));
@@ -165,13 +133,20 @@ bool Saturates(Form cast, uint64_t control) {
   return (control & (IsFloat(cast.type) ? ctrl::kKeepInfinity : ctrl::kWrapCasts)) == 0;
 }
 
-bool IsTranscendental(ElementOp op) {
-  return (op >= ElementOp::Exp && op <= ElementOp::Sqrt) || op == ElementOp::Div || op == ElementOp::ExpSub;
-}
-
 bool CanOverflow(ElementOp op) {
   using enum ElementOp;
-  return IsTranscendental(op) || op == Add || op == Sub || op == Mul || op == AbsSub || op == LeakyRelu || op == MulAdd;
+  return CanFlush(op) || op == Add || op == Sub || op == Mul || op == AbsSub || op == LeakyRelu || op == MulAdd;
+}
+
+void PrepareKernel(Step& step) {
+  const Form form = step.form;
+  const auto op = static_cast<ElementOp>(form.mode);
+  step.lanes = static_cast<uint16_t>(LanesOf(form.type));
+  if (form.Has(kScalar)) step.options = SourceCount(op) == 1 ? kScalarA : kScalarB;
+  if (CanFlush(op) && IsFloat(form.type) && form.part == 0) step.options |= kFlushSubnormals;
+  step.c = step.old;
+  if (form.Has(kScalesOld)) std::swap(step.b, step.c);
+  step.kernelSuffices = !step.masked && !form.Has(kSaturates);
 }
 
 }  // namespace
@@ -186,7 +161,6 @@ void PrepareCompute(Step& step, uint64_t control, Diagnosis& diagnosis) {
     case Code::Reduce:
       step.kernel = FindKernel(op, form.type);
       isDefined = step.kernel != nullptr && !(form.code == Code::Reduce && IsComplex(form.type));
-      step.flushes = form.code == Code::Element && IsFloat(form.type) && IsTranscendental(op) && form.part == 0;
       if (form.type == DataType::F16 && CanOverflow(op) && ctrl::SaturatesFloats(control, Arch::V3510)) {
         form = form.With(kSaturates);
       }
@@ -201,6 +175,7 @@ void PrepareCompute(Step& step, uint64_t control, Diagnosis& diagnosis) {
     case Code::Compare: isDefined = FindCompareKernel(form.type) != nullptr; break;
     default: break;
   }
+  if (form.code == Code::Element) PrepareKernel(step);
   if (!isDefined) diagnosis.Unsupported("this register operation does not exist for {}", NameOf(form.type));
 }
 
@@ -225,7 +200,11 @@ void Compute(const Step& step, Register* registers, const uint64_t& scalar) {
   };
 
   switch (form.code) {
-    case Code::Element: ComputeElements(step, registers, scalar); break;
+    case Code::Element:
+      ApplyKernel(step, registers, scalar);
+      if (form.Has(kSaturates))
+        FindKernel(ElementOp::Saturate, form.type)(&result, &result, nullptr, nullptr, step.lanes, kNoScalars);
+      break;
     case Code::Shuffle: ShuffleBytes(form, result, a, b); break;
     case Code::Truncate:
       RoundToIntegral(form.type, static_cast<Rounding>(form.mode), &result, &a, LanesOf(form.type));

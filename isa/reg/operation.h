@@ -26,7 +26,7 @@ inline constexpr Value kZeros = Pattern(1, 0);  // Also a vector of zeros.
 
 enum class Code : uint8_t {
   // Vector results. Lanes that are masked off become 0, or with kMerging keep `old`.
-  Element,    // `mode` is an ElementOp.
+  Element,    // `mode` is an ElementOp. With `part` set, subnormals are kept.
   Select,     // mask ? a : b
   Convert,    // Contiguous elements of `from` to `type`; the mask is in lanes of the wider. `mode` is a Rounding.
   Truncate,   // `mode` is a Rounding.

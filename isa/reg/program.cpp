@@ -2,7 +2,6 @@
 
 #include <cstring>
 #include <iterator>
-#include <map>
 #include <utility>
 
 #include "isa/reg/access.h"
@@ -94,7 +93,6 @@ void Program::CheckAddress(const Operation& operation) {
 }
 
 void Program::CollectFootprints(const Dataflow& dataflow) {
-  std::map<std::pair<PlaceId, bool>, std::vector<Run>> runsByLine;
   for (uint32_t i = 0; i < operations_.size(); ++i) {
     const Operation& operation = operations_[i];
     const Form form = operation.form;
@@ -113,16 +111,10 @@ void Program::CollectFootprints(const Dataflow& dataflow) {
       continue;
     }
     const bool usesAll = IsStore(form.code) || form.code == Code::ScalarLoad;
-    const size_t first = fixedRuns_.size();
-    AppendRuns(operation, i,
-               MovedBytes(form, dataflow.Possible(mask)) & (usesAll ? Bits::All() : dataflow.Used(ResultOf(i))),
-               fixedRuns_);
-    std::vector<Run>& runs = runsByLine[{operation.place, IsStore(form.code)}];
-    runs.insert(runs.end(), fixedRuns_.begin() + static_cast<ptrdiff_t>(first), fixedRuns_.end());
+    const Bits used = usesAll ? Bits::All() : dataflow.Used(ResultOf(i));
+    AppendRuns(operation, i, MovedBytes(form, dataflow.Possible(mask)) & used, fixedRuns_);
   }
-  for (auto& [line, runs] : runsByLine) {
-    if (!runs.empty()) AppendAccesses(operations_[runs.front().operation], runs, accesses_);
-  }
+  accesses_ = AccessesOf(operations_, fixedRuns_);
 }
 
 void Program::Lower(const Dataflow& dataflow, Value observed) {
@@ -164,7 +156,9 @@ void Program::Execute(Machine& machine, const uint64_t* scalars) {
   Register* registers = registers_.data();
   Accessor accessor(machine, operations_, registers, setting_.ubBytes);
   for (const Step& step : steps_) {
-    if (step.form.code < Code::Load) {
+    if (step.kernelSuffices) {
+      ApplyKernel(step, registers, scalars[step.position]);
+    } else if (step.form.code < Code::Load) {
       Compute(step, registers, scalars[step.position]);
     } else {
       accessor.Perform(step, scalars[step.position]);

@@ -8,7 +8,6 @@ namespace ascsim::reg {
 // An operation that is ready to run. Its registers are positions in the program's register file.
 struct Step {
   Form form;
-  ElementKernel kernel = nullptr;
   uint32_t result = 0;
   uint32_t a = 0;
   uint32_t b = 0;
@@ -18,8 +17,13 @@ struct Step {
   uint32_t offset = 0;
   bool masked = false;          // The mask may make a difference to what is used.
   bool fixedFootprint = false;  // The plan declares its bytes of UB.
-  bool flushes = false;         // Subnormals count as zero.
   bool keepsNan = false;        // Even when it saturates.
+  bool kernelSuffices = false;  // There is nothing to do but call it.
+
+  ElementKernel kernel = nullptr;
+  uint32_t c = 0;
+  uint16_t lanes = 0;
+  uint8_t options = 0;
 };
 
 }  // namespace ascsim::reg

@@ -180,14 +180,9 @@ template <uint32_t kPlainBits>
   walk.Declare(plan, "dst", out, DstMode(definition));
 }
 
-[[gnu::noinline]] void FinishResults(const Elementwise& call, Arch arch, void* results, size_t count) {
-  const Definition& definition = kDefinitions[Index(call.op)];
-  const auto apply = [&](ElementOp op) {
-    FindKernel(op, call.type)(results, results, nullptr, nullptr, count, kNoScalars);
-  };
-  if ((definition.traits & kFlushes) != 0 && arch == Arch::V3510 && !call.keepsSubnormals && IsFloat(call.type))
-    apply(FlushSubnormal);
-  if (Saturates(call, definition, arch)) apply(Saturate);
+[[gnu::noinline]] void SaturateResults(const Elementwise& call, Arch arch, void* results, size_t count) {
+  if (Saturates(call, kDefinitions[Index(call.op)], arch))
+    FindKernel(Saturate, call.type)(results, results, nullptr, nullptr, count, kNoScalars);
 }
 
 template <uint32_t kPlainBits>
@@ -204,10 +199,11 @@ template <uint32_t kPlainBits>
       b = Widened(b, span.src1 != nullptr ? span.lanes : 1, wideB);
     }
     const bool multipliesDst = (traits & kMultipliesDst) != 0;
+    const bool flushes =
+        (traits & kFlushes) != 0 && machine.arch == Arch::V3510 && !call.keepsSubnormals && IsFloat(call.type);
     kernel(span.dst, a, multipliesDst ? span.dst : b, multipliesDst ? b : span.dst, span.lanes,
-           ScalarsOf(call.src0, call.src1));
-    if ((traits & kFlushes) != 0 || ctrl::SaturatesFloats(call.ctrl, machine.arch))
-      FinishResults(call, machine.arch, span.dst, span.lanes);
+           ScalarsOf(call.src0, call.src1) | (flushes ? kFlushSubnormals : 0));
+    if (ctrl::SaturatesFloats(call.ctrl, machine.arch)) SaturateResults(call, machine.arch, span.dst, span.lanes);
   };
   walk.Map(machine, walk.StreamOf(dst, bits), DstMode(definition), walk.StreamOf(src0, srcBits),
            walk.StreamOf(src1, srcBits), srcBits == bits, compute);

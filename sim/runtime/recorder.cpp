@@ -12,6 +12,8 @@ namespace ascsim {
 namespace {
 
 constexpr uint32_t kMostOperations = 1 << 22;
+constexpr uint32_t kLookAhead = 16;
+constexpr uint64_t kDigestFactor = 0x9E37'79B9'7F4A'7C15;
 // The body's own arithmetic runs inside the vector unit. Only a loop that is this long counts against the scalar unit,
 // so that an endless one is still stopped.
 constexpr uint64_t kFreeScalarOps = uint64_t{1} << 27;
@@ -72,19 +74,33 @@ void Recorder::Grow() {
               "a vector function has not ended after %u register operations", kMostOperations);
   }
   room_ = std::max(2 * room_, 1024U);
-  operations_.resize(room_);
+  operations_.resize(room_ + kLookAhead);
   scalars_.resize(room_);
 }
 
+// This runs for every operation, so the usual case makes no call.
 inline reg::Value Recorder::Append(reg::Form form, reg::Sources sources, uint32_t offset, uint64_t scalar) {
-  if (count_ == room_) [[unlikely]]
-    Grow();
-  const PlaceId place = KernelRunner::Current().Here();
+  const Site* site = ascsimLive.site;
+  if (count_ == room_ || site == nullptr || site->cachedContext != ascsimLive.context) [[unlikely]] {
+    return AppendSlowly(form, sources, offset, scalar);
+  }
+  return Put({form, sources, offset, site->cachedPlace}, scalar);
+}
+
+[[gnu::noinline]] reg::Value Recorder::AppendSlowly(reg::Form form, reg::Sources sources, uint32_t offset,
+                                                    uint64_t scalar) {
+  if (count_ == room_) Grow();
+  return Put({form, sources, offset, KernelRunner::Current().Here()}, scalar);
+}
+
+inline reg::Value Recorder::Put(const reg::Operation& operation, uint64_t scalar) {
   const uint32_t position = count_++;
-  operations_[position] = {form, sources, offset, place};
+  operations_[position] = operation;
+  __builtin_prefetch(&operations_[position + kLookAhead], 1);
   scalars_[position] = scalar;
   // Calls from one line differ in their addresses and masks.
-  digest_ = std::rotl(digest_, 7) + (uint64_t{offset + place} << 32 | Index(sources.mask));
+  digest_ =
+      digest_ * kDigestFactor + (uint64_t{operation.offset + operation.place} << 32 | Index(operation.sources.mask));
   return static_cast<reg::Value>(position + 1);
 }
 

@@ -27,6 +27,8 @@ class Recorder {
   const void* Peek(reg::Value value);
 
  private:
+  reg::Value AppendSlowly(reg::Form form, reg::Sources sources, uint32_t offset, uint64_t scalar);
+  reg::Value Put(const reg::Operation& operation, uint64_t scalar);
   void Grow();
   void Issue();
   reg::Operations Recorded() const { return {operations_.data(), count_}; }
