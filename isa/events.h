@@ -18,6 +18,15 @@ class Plan;
 using Cycle = uint64_t;
 using CoreId = uint16_t;  // The position in LaunchInfo::cores.
 
+// Each instruction leaves room below its serial for the syncs that auto-sync may put before it.
+inline constexpr uint64_t kSerialsPerInstruction = 4;
+
+// A flag from one pipe to another, or a barrier if they are the same.
+struct SyncPair {
+  Pipe from = Pipe::S;
+  Pipe to = Pipe::S;
+};
+
 struct CoreInfo {
   std::string name;  // "AIV 3"
   CoreKind kind;

@@ -15,8 +15,6 @@ namespace ascsim {
 
 class Chip;
 
-// Each instruction leaves room below its serial for the syncs that auto-sync may put before it.
-inline constexpr uint64_t kSerialsPerInstruction = 4;
 inline constexpr unsigned kSerialCoreShift = 48;
 
 // An instruction's position in its core's program.

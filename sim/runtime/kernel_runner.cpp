@@ -204,14 +204,16 @@ void KernelRunner::Resume(Core& core) {
   RestoreCoreGlobals(run.globals);
 }
 
-bool KernelRunner::MatchesDrop(PlaceId place) {
+const SourceLine* KernelRunner::FindDrop(PlaceId place) {
   droppedPlaces_.resize(environment.places.Size());
-  std::optional<bool>& dropped = droppedPlaces_[place];
+  std::optional<const SourceLine*>& dropped = droppedPlaces_[place];
   if (dropped) return *dropped;
-  dropped = false;
+  dropped = nullptr;
   for (const Frame& frame : environment.places.Stack(place)) {
     for (Drop& drop : drops_) {
-      if (frame.line == drop.line.line && IsPathSuffix(frame.file, drop.line.file)) dropped = drop.matched = true;
+      if (frame.line != drop.line.line || !IsPathSuffix(frame.file, drop.line.file)) continue;
+      drop.matched = true;
+      dropped = &drop.line;
     }
   }
   return *dropped;

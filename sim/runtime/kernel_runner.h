@@ -36,7 +36,8 @@ class KernelRunner final : public Program {
     running_->KeepPace(place);
     return place;
   }
-  bool IsDropped(PlaceId place) { return !drops_.empty() && MatchesDrop(place); }
+  // Null unless the syncs at this place are dropped.
+  const SourceLine* DropAt(PlaceId place) { return drops_.empty() ? nullptr : FindDrop(place); }
 
   [[noreturn]] void Abort() override;
   [[noreturn]] void Refuse(PlaceId place, const std::string& reason) override;
@@ -66,14 +67,14 @@ class KernelRunner final : public Program {
   void RunGuarded();
   void ReportCrash(int signal);
   void ReportLeakedModes(const CoreState& state);
-  bool MatchesDrop(PlaceId place);
+  const SourceLine* FindDrop(PlaceId place);
 
   static inline KernelRunner* current_ = nullptr;
   Chip chip_;
   const Cycle maxCycles_;
   const uint64_t cyclesPerOp_;
   std::vector<Drop> drops_;
-  std::vector<std::optional<bool>> droppedPlaces_;
+  std::vector<std::optional<const SourceLine*>> droppedPlaces_;
   double elapsedUs_ = 0;
 
   // Of the launch in progress.

@@ -16,6 +16,7 @@ namespace ascsim {
 struct SourceLine {
   std::string file;  // Matches a path that ends in it.
   uint32_t line = 0;
+  std::vector<SyncPair> instead = {};  // What runs in place of a dropped all-pipe barrier.
 };
 
 struct SimulatorOptions {

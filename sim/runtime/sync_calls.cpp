@@ -13,7 +13,7 @@ class SyncCall {
   Core& core = runner.RunningCore();
   const ChipSpec& spec = runner.environment.spec;
 
-  bool IsDropped() { return runner.IsDropped(place); }
+  bool IsDropped() { return runner.DropAt(place) != nullptr; }
 
   bool Reject(std::string message, std::string fix = "") {
     runner.environment.findings.Add(FindingKind::BadParameter, place, std::move(message), std::move(fix));
@@ -81,7 +81,14 @@ void Barrier(Pipe pipe) {
 
 void BarrierAll() {
   SyncCall call;
-  if (!call.IsDropped()) call.core.BarrierAll(call.place);
+  const SourceLine* drop = call.runner.DropAt(call.place);
+  if (drop == nullptr) return call.core.BarrierAll(call.place);
+  for (const auto [from, to] : drop->instead) {
+    if (from == to && call.core.Has(from)) call.core.Barrier(from, call.place);
+    if (from == to || !call.HasPair(from, to)) continue;
+    call.core.SetFlag(from, to, kAutoSyncId, call.place);
+    call.core.WaitFlag(from, to, kAutoSyncId, call.place);
+  }
 }
 
 void CrossCoreSet(uint32_t mode, Pipe pipe, uint32_t id) {

@@ -39,7 +39,7 @@ void CheckInterruption() {
 }
 
 ProcessEnd RunInterruptibly(const std::string& program, const std::vector<std::string>& arguments,
-                            const std::string& variable, const std::string& value) {
+                            const std::string& variable, const std::string& value, bool silent) {
   CheckInterruption();
   std::vector<char*> argv;
   for (const std::string& argument : arguments) argv.push_back(const_cast<char*>(argument.c_str()));
@@ -52,6 +52,10 @@ ProcessEnd RunInterruptibly(const std::string& program, const std::vector<std::s
   if (process == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setenv(variable.c_str(), value.c_str(), 1);
+    if (silent) {
+      const int nothing = open("/dev/null", O_RDWR);
+      for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nothing, stream);
+    }
     execv(program.c_str(), argv.data());
     const int error = errno;
     _exit(write(failure[1], &error, sizeof error) > 0 ? 126 : 127);

@@ -22,6 +22,6 @@ struct ProcessEnd {
 
 // Runs `program` to its end, with one more variable in its environment. `arguments` starts with its name.
 ProcessEnd RunInterruptibly(const std::string& program, const std::vector<std::string>& arguments,
-                            const std::string& variable, const std::string& value);
+                            const std::string& variable, const std::string& value, bool silent = false);
 
 }  // namespace ascsim

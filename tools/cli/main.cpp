@@ -62,6 +62,7 @@ void AddSimulationOptions(CLI::App& command, RunRequest& request) {
               [&](const std::string& text) { session.schedule = ParseSchedule(text); });
   group.Value("--drop-sync", "FILE:LINE", "Run as if that flag or barrier call were absent; repeatable",
               [&](const std::string& text) { session.droppedSyncs.push_back(ParsePosition(text)); });
+  group.Flag("--advise", "Find the syncs that can go, by running the program again without each", request.advise);
   group.Value("--max-cycles", "N", "Stop a launch that runs longer",
               [&](const std::string& text) { session.maxCycles = ParsePositive(text); });
   group.Value("--quantum", "N", "How many cycles a core may run ahead of the others",

@@ -1,5 +1,6 @@
 #include "tools/cli/run_command.h"
 
+#include "tools/cli/advise.h"
 #include "tools/cli/interruption.h"
 #include "tools/cli/output_file.h"
 #include "tools/cli/simulate.h"
@@ -115,13 +116,18 @@ int RunCommand(RunRequest request) {
   request.session.timeline = files.contains(Output::Html);
   if (files.contains(Output::Trace)) request.session.trace = files.at(Output::Trace).WorkingPath();
 
+  // The experiments come first, so that what the program leaves on disk is from the run that the user sees.
+  const Advice advice = request.advise ? Advise(program, request.session, request.suppressions) : Advice{};
+
   Writers writers(files);
-  const Simulation simulation =
+  Simulation simulation =
       Simulate(program, request.session, request.suppressions,
                {std::bind_front(&Writers::Begin, &writers), std::bind_front(&Writers::Add, &writers)});
   if (!simulation.couldNotRun.empty()) GiveUp(simulation.run, simulation.couldNotRun);
 
   request.summary.remarks = Remarks(simulation);
+  for (const FindingRecord& note : advice.notes) simulation.run.Add(note);
+  if (request.advise) request.summary.remarks.push_back(advice.remark);
   Print(RenderSummary(simulation.run, request.summary, Style::Of(stderr)));
   writers.Finish(simulation.run);
   return simulation.run.Failed() ? 1 : 0;

@@ -16,6 +16,7 @@ struct RunRequest {
   SummaryOptions summary;
   std::vector<Suppression> suppressions;
   std::map<Output, std::string> outputs;
+  bool advise = false;
 };
 
 // `ascsim run`. Returns the exit status, 0 or 1, or throws if it could not run.

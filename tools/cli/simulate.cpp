@@ -27,7 +27,8 @@ Simulation Simulate(const Program& program, SessionOptions options, const std::v
   const TemporaryFile journal(fs::temp_directory_path(), fs::perms::owner_read | fs::perms::owner_write);
   options.journal = journal.Path();
   options.chip = program.chip;
-  const ProcessEnd end = RunInterruptibly(program.file, program.arguments, kSessionVariable, Encode(options));
+  const ProcessEnd end =
+      RunInterruptibly(program.file, program.arguments, kSessionVariable, Encode(options), options.silent);
 
   Simulation simulation{.unmatchedDrops = options.droppedSyncs};
   Run& run = simulation.run;
@@ -46,6 +47,8 @@ Simulation Simulate(const Program& program, SessionOptions options, const std::v
 
     run.Add(*entry.launch);
     for (const FindingRecord& finding : entry.findings) run.Add(finding);
+    std::ranges::move(entry.survey.syncs, std::back_inserter(simulation.survey.syncs));
+    std::ranges::move(entry.survey.advice, std::back_inserter(simulation.survey.advice));
     wasStopped |= !entry.launch->completed;
     simulation.leftOutOfTrace = std::max(simulation.leftOutOfTrace, entry.leftOutOfTrace);
     std::erase_if(simulation.unmatchedDrops, [&](const Position& drop) {

@@ -14,6 +14,7 @@ struct Simulation {
   std::string couldNotRun;  // Why the simulator gave up, or "".
   std::vector<Position> unmatchedDrops;
   uint64_t leftOutOfTrace = 0;
+  Survey survey;
 };
 
 struct SimulationObserver {

@@ -23,12 +23,38 @@ static void Fields(auto& io, Selection::Cores& cores) {
   io("numbers", cores.numbers);
 }
 
+static void Fields(auto& io, SyncPair& pair) {
+  io("from", pair.from);
+  io("to", pair.to);
+}
+
+static void Fields(auto& io, NarrowedBarrier& barrier) {
+  io("position", barrier.position);
+  io("pairs", barrier.pairs);
+}
+
+static void Fields(auto& io, SyncUse& use) {
+  for (const auto& [key, frame] : {std::pair("first", &use.first), std::pair("second", &use.second)}) {
+    io.Group(key, [&](auto& inner) {
+      inner("position", frame->position);
+      inner("column", frame->column);
+      inner("function", frame->function);
+    });
+  }
+  io("sort", use.sort);
+  io("name", use.name);
+  io("keep", use.keep);
+  io("count", use.count);
+}
+
 static void Fields(auto& io, SessionOptions& options) {
   io("journal", options.journal);
   io("chip", options.chip);
   io("policy", options.schedule.policy);
   io("seed", options.schedule.seed);
   io("dropped_syncs", options.droppedSyncs);
+  io("narrowed_barriers", options.narrowedBarriers);
+  io("survey", options.survey);
   io("max_cycles", options.maxCycles);
   io("quantum", options.quantum);
   io("cores", options.detail.cores);
@@ -50,6 +76,7 @@ static void Fields(auto& io, JournalEntry& entry) {
   io.Optional("unmatched_drops", entry.unmatchedDrops);
   io.Optional("left_out_of_trace", entry.leftOutOfTrace);
   io.Optional("timeline", entry.timeline);
+  io.Optional("syncs", entry.survey.syncs);
 }
 
 // Both directions use MessagePack, which keeps paths that are not UTF-8. A variable cannot hold its zero bytes.
@@ -71,6 +98,7 @@ void AppendToJournal(const std::string& journal, const JournalEntry& entry) {
   Json json = JsonWriter::Encode(entry);
   if (entry.launch) json["launch"] = ToJson(*entry.launch);
   for (const FindingRecord& finding : entry.findings) json["findings"].push_back(ToJson(finding));
+  for (const FindingRecord& note : entry.survey.advice) json["advice"].push_back(ToJson(note));
   std::string bytes(sizeof(uint64_t), '\0');
   Json::to_msgpack(json, bytes);
   const uint64_t size = bytes.size() - sizeof size;
@@ -97,6 +125,7 @@ void ReadJournal(const std::string& journal, const std::function<void(JournalEnt
     JsonLoader::Decode(json, entry);
     if (json.contains("launch")) FromJson(json["launch"], entry.launch.emplace());
     for (const Json& finding : json.value("findings", Json::array())) FromJson(finding, entry.findings.emplace_back());
+    for (const Json& note : json.value("advice", Json::array())) FromJson(note, entry.survey.advice.emplace_back());
     visit(entry);
   }
   if (in.fail()) throw std::runtime_error("the program's results in " + journal + " are incomplete; is the disk full?");

@@ -11,12 +11,19 @@
 #include <vector>
 
 #include "models/schedule.h"
+#include "traces/listeners/advice_survey.h"
 #include "traces/listeners/recorder.h"
 #include "traces/selection.h"
 
 namespace ascsim {
 
 inline constexpr const char* kSessionVariable = "ASCSIM_SESSION";
+
+// An all-pipe barrier to be run as these syncs instead.
+struct NarrowedBarrier {
+  Position position;
+  std::vector<SyncPair> pairs;
+};
 
 struct SessionOptions {
   std::string journal;  // Empty if the program runs by itself.
@@ -26,6 +33,10 @@ struct SessionOptions {
   Cycle maxCycles = 0;  // 0 for the simulator's default, here and below.
   Cycle quantum = 0;
   Detail detail;
+
+  std::vector<NarrowedBarrier> narrowedBarriers;
+  bool survey = false;
+  bool silent = false;  // The program gets no terminal and no input.
 
   std::string trace;  // An existing, empty file.
   uint64_t traceLimit = 300'000;
@@ -43,6 +54,7 @@ struct JournalEntry {
 
   std::optional<LaunchRecord> launch;
   std::vector<FindingRecord> findings;
+  Survey survey;
   std::vector<Position> unmatchedDrops;  // So far.
   uint64_t leftOutOfTrace = 0;           // So far.
   std::string timeline;                  // JSON text, for a launch that the page may show.

@@ -85,6 +85,8 @@ void Report(const JournalEntry& entry) {
 SimulatorOptions SimulatorOptionsOf(const SessionOptions& session) {
   SimulatorOptions options{.chip = ChooseChip(session.chip, ProgramArch()), .schedule = session.schedule};
   for (const Position& position : session.droppedSyncs) options.droppedSyncs.push_back({position.file, position.line});
+  for (const auto& [position, pairs] : session.narrowedBarriers)
+    options.droppedSyncs.push_back({position.file, position.line, pairs});
   if (session.maxCycles != 0) options.maxCycles = session.maxCycles;
   if (session.quantum != 0) options.quantum = session.quantum;
   return options;
@@ -111,6 +113,7 @@ class Session {
   std::optional<TraceFile> traceFile_;
   std::optional<Trace> trace_;
   std::optional<Timeline> timeline_;
+  std::optional<AdviceSurvey> survey_;
   Run run_;
   Sources sources_;
   pid_t process_ = getpid();
@@ -134,6 +137,7 @@ Session::Session()
                                          Trace::Options{options.selection, options.traceLimit, options.traceInCycles},
                                          std::bind_front(&Session::WriteTrace, this)));
   }
+  if (options.survey) simulator.AddListener(survey_.emplace(simulator.AllPlaces(), locator_));
   if (options.timeline) simulator.AddListener(timeline_.emplace(locator_, options.selection));
 }
 
@@ -165,6 +169,7 @@ void Session::OnRecorded(Recording& recording) {
     entry.leftOutOfTrace = trace_->LeftOut();
   }
   if (timeline_) entry.timeline = timeline_->Finish(recording);
+  if (survey_) entry.survey = survey_->Finish();
   entry.launch = std::move(recording.launch);
   entry.findings = std::move(recording.findings);
   for (const SourceLine& line : simulator.UnmatchedDrops()) entry.unmatchedDrops.push_back({line.file, line.line});

@@ -100,7 +100,8 @@ std::string RenderFindings(const Run& run, const SummaryOptions& options, Source
   std::string text;
   size_t faults = 0;
   for (const FindingRecord& finding : run.Findings()) {
-    const bool isShown = finding.severity == Severity::Note ? options.notes : ++faults <= kMaxFindings;
+    const bool isShown = finding.severity == Severity::Note ? options.notes || finding.kind != FindingKind::AutoSync
+                                                            : ++faults <= kMaxFindings;
     if (isShown) text += RenderFinding(finding, sources, style) + '\n';
   }
   if (faults > kMaxFindings)
@@ -112,6 +113,7 @@ std::string Outcome(const Run& run, const SummaryOptions& options, const Style& 
   const size_t errors = run.Count(Severity::Error);
   const size_t warnings = run.Count(Severity::Warning);
   const size_t notes = run.Count(Severity::Note);
+  const bool hidesNotes = std::ranges::count(run.Findings(), FindingKind::AutoSync, &FindingRecord::kind) > 0;
   std::vector<std::string> parts;
   if (errors > 0) parts.push_back(style(Ink::Red, Plural(errors, "error")));
   if (warnings > 0) parts.push_back(style(Ink::Yellow, Plural(warnings, "warning")));
@@ -121,7 +123,7 @@ std::string Outcome(const Run& run, const SummaryOptions& options, const Style& 
   if (parts.empty()) parts.push_back(run.Kernels().empty() ? "no findings" : style(Ink::Green, "clean"));
   if (run.Kernels().empty()) parts.emplace_back("no kernel was launched");
   if (!run.Suppressed().empty()) parts.push_back(Plural(run.Suppressed().size(), "finding") + " suppressed");
-  if (notes > 0) parts.push_back(Plural(notes, "note") + (options.notes ? "" : " (see --notes)"));
+  if (notes > 0) parts.push_back(Plural(notes, "note") + (options.notes || !hidesNotes ? "" : " (see --notes)"));
 
   std::string text = style(Ink::Bold, "ascsim:");
   for (const std::string& part : parts) text += (&part == &parts.front() ? " " : ", ") + part;
