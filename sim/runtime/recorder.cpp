@@ -198,7 +198,7 @@ reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address) {
 
 void RecordBarrier(reg::Form form) {
   KernelRunner& runner = KernelRunner::Current();
-  if (!runner.IsDropped(runner.Here())) RecordOperation(form, {}, 0);
+  if (runner.DropAt(runner.Here()) == nullptr) RecordOperation(form, {}, 0);
 }
 
 }  // namespace rt
