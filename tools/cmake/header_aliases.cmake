@@ -27,6 +27,6 @@ foreach(name algorithm cmath tuple type_traits utility)
 endforeach()
 
 alias_headers(acl/acl.h acl/acl_base acl/acl_rt)
-alias_headers(tiling/platform/platform_ascendc.h tiling/tiling_api platform/platform_ascendc
+alias_headers(tiling/platform/platform_ascendc.h platform/platform_ascendc
   utils/tiling/platform/platform_ascendc)
 alias_headers(ascsim/host_numbers.h opdev/bfloat16 opdev/fp16_t)

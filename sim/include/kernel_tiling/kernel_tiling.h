@@ -1,0 +1,4 @@
+// The tiling structs that host code fills and kernels read.
+#pragma once
+
+#include "ascendc/library/tiling_structs.h"

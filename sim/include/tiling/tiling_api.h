@@ -1,0 +1,6 @@
+// The host's helpers for the high-level calls: temporary sizes and tilings.
+#pragma once
+
+#include "kernel_tiling/kernel_tiling.h"
+#include "register/tilingdata_base.h"
+#include "tiling/platform/platform_ascendc.h"
