@@ -11,6 +11,14 @@ void RequireWorkspace(const char* name, Operand workspace, uint64_t bytes) {
   Report(FindingKind::OutOfBounds, "Make it larger.", "%s is smaller than the %lu B that this call uses", name, bytes);
 }
 
+void RequireResident(uint32_t vectorCores) {
+  const uint32_t available = CurrentSimulator().Chip().VectorCores();
+  if (vectorCores <= available) return;
+  Abort(FindingKind::Deadlock, "Launch no more blocks than the chip has cores.",
+        "this waits for %u vector cores, but only %u run at a time, and the others start when these end", vectorCores,
+        available);
+}
+
 void RequireZeroed(Operand workspace, uint64_t bytes) {
   const auto* memory = static_cast<const char*>(Peek(workspace.address, bytes));
   if (!memory || std::all_of(memory, memory + bytes, [](char byte) { return byte == 0; })) return;

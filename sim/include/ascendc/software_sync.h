@@ -11,6 +11,7 @@ namespace ascsim {
 namespace rt {
 
 void RequireWorkspace(const char* name, Operand workspace, uint64_t bytes);
+void RequireResident(uint32_t vectorCores);
 void RequireZeroed(Operand workspace, uint64_t bytes);
 // Zeroed GM that stands in for a workspace during this launch. The vendor lets every core clear a workspace while
 // others already signal in it. That race is the library's to survive, so the signals are kept apart from it.
@@ -74,6 +75,7 @@ inline uint32_t MailboxOf(bool vectorCoresOnly, int32_t core, int32_t event) {
 
 // Drains the pipes, for a call whose workspaces have a slot for each of `cores`.
 inline SignalBoard EnterSoftwareSync(Operand gm, Operand ub, uint32_t cores) {
+  rt::RequireResident(cores);
   rt::RequireWorkspace("gmWorkspace", gm, cores * kBlockBytes);
   rt::RequireWorkspace("ubWorkspace", ub, cores * kBlockBytes);
   rt::BarrierAll();

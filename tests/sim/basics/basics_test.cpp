@@ -83,6 +83,7 @@ TEST_CASE("Each sync between cores orders them") {
   CheckAllEqual(RunOn(chip, "cores", {"--schedule", "lazy"}));
   const RunResult unordered = RunOn(chip, "cores", {"--", "unordered"});
   CHECK((unordered.Find("race-raw") || unordered.Find("race-war")));
+  CHECK(RunOn(chip, "cores", {"--", "crowded"}).Find("deadlock"));
 }
 
 TEST_CASE("Kernels print, and host calls fail as on a device") {
