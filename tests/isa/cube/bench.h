@@ -22,7 +22,7 @@ class Bench : public Machine {
 
   Operand In(Space space, uint32_t offset = 0) {
     if (space != Space::Gm) return {LocalAddress(space, offset)};
-    return {reinterpret_cast<Address>(memory_.data()) + kLocalSpaceCount * kSpaceBytes + offset};
+    return {RoundUp(reinterpret_cast<Address>(memory_.data()), 64) + kLocalSpaceCount * kSpaceBytes + offset};
   }
   uint32_t Draw(uint32_t lowest, uint32_t highest) { return lowest + random_() % (highest - lowest + 1); }
 

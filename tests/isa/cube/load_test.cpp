@@ -1,6 +1,7 @@
 #include "isa/cube/fill.h"
 #include "isa/cube/load_2d.h"
 #include "isa/cube/load_3d.h"
+#include "isa/cube/load_image.h"
 #include "isa/cube/load_table.h"
 #include "isa/cube/nd_to_nz.h"
 #include "tests/isa/cube/bench.h"
@@ -204,6 +205,42 @@ TEST_CASE("Fill counts blocks in L1 and fractals in L0") {
   bench.Run(Fill{bench.In(space), F16, 0x1234, 3, 2, 1});
   CHECK(CountWrong(8, block, [&](uint32_t i, uint32_t j) {
           return (bench.Bits(bench.In(space), F16, i * block + j) == 0x1234) == (i % 3 != 2);
+        }) == 0);
+}
+
+TEST_CASE("An image is cropped, normalised and given a border") {
+  Bench bench(Arch::V2201);
+  const Operand gm = bench.In(Space::Gm), l1 = bench.In(Space::L1);
+  const auto byte = [&](uint32_t index) { return bench.Value(gm, U8, index); };
+
+  const ImageSource yuv = {.pixels = gm,
+                           .chroma = gm + 400,
+                           .type = F16,
+                           .swapsUAndV = true,
+                           .border = ImageSource::kMirroredBlock,
+                           .means = {1, 2, 3},
+                           .minimums = {4, 4, 4},
+                           .scales = {0.5, 0.5, 0.5}};
+  bench.Run(LoadImage{l1, F16, yuv, 6, 4, 2, 4, 20, 2, 0, 0, 2});
+  CHECK(CountWrong(6, 8, [&](uint32_t row, uint32_t column) {
+          const uint32_t y = 4 + (row < 2 ? 1 - row : row - 2), x = 2 + (column < 6 ? column : 11 - column);
+          const auto channel = [&](uint32_t index) { return bench.Value(l1, F16, (row * 8 + column) * 16 + index); };
+          return channel(0) == (byte(20 * y + x) - 5) / 2 &&
+                 channel(2) == (byte(400 + y / 2 * 20 + x / 2 * 2) - 7) / 2 && channel(15) == 0;
+        }) == 0);
+
+  const ImageSource xrgb = {.pixels = gm,
+                            .format = ImageFormat::XRGB8888_U8,
+                            .type = I8,
+                            .swapsRedAndBlue = true,
+                            .dropsFirstChannel = true,
+                            .channelMode = 1,
+                            .borderValues = {9},
+                            .means = {100}};
+  bench.Run(LoadImage{l1, I8, xrgb, 6, 4, 0, 1, 7, 0, 0, 1, 0});
+  CHECK(CountWrong(4, 7, [&](uint32_t row, uint32_t column) {
+          return bench.Value(l1, I8, 4 * (7 * row + column)) ==
+                 (column == 0 ? 9 : std::min(byte(4 * (7 * row + column + 6) + 3) - 100, 127.0));
         }) == 0);
 }
 

@@ -8,4 +8,5 @@
 #include "ascendc/cube/intrinsics.h"
 #include "ascendc/cube/load_2d.h"
 #include "ascendc/cube/load_3d.h"
+#include "ascendc/cube/load_image.h"
 #include "ascendc/cube/mmad.h"

@@ -4,6 +4,7 @@
 
 #include "isa/cube/fixpipe.h"
 #include "isa/cube/load_3d.h"
+#include "isa/cube/load_image.h"
 
 namespace ascsim {
 
@@ -15,6 +16,7 @@ struct CubeControl {
   cube::LoadRepeat loadRepeat;
   uint64_t padValue = 0;
   uint32_t boundary = 0;
+  cube::ImageSource image = {};
 
   cube::FixpipeBatch batch;
   uint64_t quantParameter = 0;
