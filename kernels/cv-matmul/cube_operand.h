@@ -9,6 +9,18 @@ constexpr uint32_t kFractalBytes = 512;
 constexpr uint32_t kL0BufferBytes = kMostTileSide * kL0DepthBytes;
 constexpr uint32_t kMxDepth = 64;  // Scales move in pairs, and each covers 32 of K.
 
+// The loop over K is close to being bound by the scalar unit, so it divides only by constants.
+template <class T>
+inline constexpr uint32_t kPerBlock = kBlockBytes / sizeof(T);
+#if __NPU_ARCH__ == 3510
+template <>
+inline constexpr uint32_t kPerBlock<fp4x2_e2m1_t> = 2 * kBlockBytes;
+template <>
+inline constexpr uint32_t kPerBlock<fp4x2_e1m2_t> = 2 * kBlockBytes;
+#endif
+
+__aicore__ inline uint32_t PadTo(uint32_t value, uint32_t powerOfTwo) { return (value + powerOfTwo - 1) & -powerOfTwo; }
+
 class CubeOperand {
  public:
   __aicore__ inline CubeOperand(const Gm& gm, const Tiling& tiling, bool isB)
@@ -22,11 +34,9 @@ class CubeOperand {
 
   // A transposing load moves whole squares, so it may bring more fractals than the tile needs.
   __aicore__ inline uint32_t SideInL0(const Tile& tile) const {
-    return RoundUp(SideOf(tile).count, rowsAreK_ ? perBlock_ : kFractalRows);
+    return PadTo(SideOf(tile).count, rowsAreK_ ? perBlock_ : kFractalRows);
   }
-  __aicore__ inline uint32_t PaddedDepth(Span depth) const {
-    return RoundUp(depth.count, isMx_ ? kMxDepth : perBlock_);
-  }
+  __aicore__ inline uint32_t PaddedDepth(Span depth) const { return PadTo(depth.count, isMx_ ? kMxDepth : perBlock_); }
 
   __aicore__ inline void Fetch(const Tile& tile, Span depth, uint32_t buffer) const {
     const uint32_t side = isB_ ? tiling_.n : tiling_.m;
@@ -74,10 +84,10 @@ class CubeOperand {
     const uint32_t l1Stride = RowsInL1(tile, depth) / kFractalRows;
 #if __NPU_ARCH__ == 3510
     const LoadData2DParamsV2 shape =
-        rowsAreK_ ? LoadData2DParamsV2(start / kFractalRows, 0, padded / kFractalRows, SideInL0(tile) / perBlock_,
+        rowsAreK_ ? LoadData2DParamsV2(start / kFractalRows, 0, padded / kFractalRows, SideInL0(tile) / kPerBlock<T>,
                                        l1Stride, sideFractals, true, 0)
-                  : LoadData2DParamsV2(0, start / perBlock_, sideFractals, padded / perBlock_, l1Stride, sideFractals,
-                                       false, 0);
+                  : LoadData2DParamsV2(0, start / kPerBlock<T>, sideFractals, padded / kPerBlock<T>, l1Stride,
+                                       sideFractals, false, 0);
     if constexpr (kIsMx) {
       const LoadData2DMxParams scaleShape(0, start / kMxDepth, sideFractals, padded / kMxDepth,
                                           DivideUp(depth.count, kMxDepth), padded / kMxDepth);
@@ -88,13 +98,13 @@ class CubeOperand {
     }
 #elif __NPU_ARCH__ == 2201
     // Here L0A's fractals run along K first, and L0B's along N first. One load takes one fractal's depth.
-    const uint32_t depthFractals = padded / perBlock_;
+    const uint32_t depthFractals = padded / kPerBlock<T>;
     const uint32_t sideStep = isB_ ? 1 : depthFractals;
     const uint32_t depthStep = isB_ ? sideFractals : 1;
-    const uint32_t square = perBlock_ / kFractalRows;  // In fractals.
+    const uint32_t square = kPerBlock<T> / kFractalRows;  // In fractals.
     for (uint32_t i = 0; i < depthFractals; ++i) {
       const LocalTensor<T> target = to[i * depthStep * kFractalBytes].ReinterpretCast<T>();
-      const uint32_t source = (start / perBlock_ + i) * kFractalBytes;
+      const uint32_t source = (start / kPerBlock<T> + i) * kFractalBytes;
       if (rowsAreK_) {
         LoadDataWithTranspose(target, from[source * square].ReinterpretCast<T>(),
                               LoadData2dTransposeParams(0, sideFractals / square, l1Stride / square,

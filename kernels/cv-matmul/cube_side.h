@@ -97,11 +97,11 @@ class CubeSide {
 
   template <class T, class Sum, bool kIsMx>
   __aicore__ inline void MultiplyAs(const Block& block, uint32_t l1Buffer) {
-    const uint32_t sliceDepth = kL0DepthBytes * 8 / tiling_.inputBits;
+    constexpr uint32_t kSliceDepth = kL0DepthBytes / kBlockBytes * kPerBlock<T>;
     const uint32_t m = a_.SideInL0(block.tile);
     const uint32_t n = b_.SideInL0(block.tile);
-    for (uint32_t i = 0; i * sliceDepth < block.depth.count; ++i) {
-      const Span slice = block.depth.Piece(i, sliceDepth);
+    for (uint32_t i = 0; i * kSliceDepth < block.depth.count; ++i) {
+      const Span slice = block.depth.Piece(i, kSliceDepth);
       const uint32_t l0Buffer = l0_.BeginFill();
       const LocalTensor<T> a = a_.Load<T, kIsMx>(block.tile, block.depth, slice, l1Buffer, l0Buffer);
       const LocalTensor<T> b = b_.Load<T, kIsMx>(block.tile, block.depth, slice, l1Buffer, l0Buffer);

@@ -6,8 +6,8 @@
 namespace kernels::matmul {
 
 const std::vector<Option> kOptions = {
-    {"m", "M", "1024", "rows of A"},
-    {"n", "N", "1024", "columns of B"},
+    {"m", "M", "2048", "rows of A"},
+    {"n", "N", "2048", "columns of B"},
     {"k", "K", "256", "columns of A and rows of B"},
     {"groups", "M1,M2,...", nullptr, "split the rows into groups, each with its own B, bias and column scale"},
     {"type", "NAME", "fp16", "fp16, bf16, int8; on the 950 also mx-e4m3, mx-e5m2, mx-e2m1, mx-e1m2"},
@@ -231,11 +231,11 @@ size_t Plan::WorkspaceBytes() const {
 }
 
 void Plan::Print() const {
-  std::printf("cv-matmul: M = %u, N = %u, K = %u, %s to %s, route %s, %u tiles of %u x %u on %u cube cores", tiling.m,
+  std::printf("cv-matmul: M = %u, N = %u, K = %u, %s to %s, route %s, tiles = %u of %u x %u, cube cores = %u", tiling.m,
               tiling.n, tiling.k, InputFormat().name, OutputFormat().name,
               kRouteNames[static_cast<size_t>(tiling.route)], tiling.tiles, tiling.tileM, tiling.tileN, tiling.cores);
   if (tiling.route != Route::Direct) {
-    std::printf(", stages of %u rows %s", tiling.stageRows, tiling.inRegisters ? "in registers" : "on tensors");
+    std::printf(", stage rows = %u %s", tiling.stageRows, tiling.inRegisters ? "in registers" : "on tensors");
   }
   std::putchar('\n');
 }

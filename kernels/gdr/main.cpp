@@ -10,7 +10,8 @@ namespace kernels::gdr {
 namespace {
 
 constexpr uint32_t kHalvesPerCacheLine = 32;
-constexpr uint32_t kMostFastColumns = 240;  // It spends a repeat on each, and an instruction has 255.
+constexpr uint32_t kMostFastColumns = 112;   // It spends two repeats on each, and an instruction has 255.
+constexpr uint32_t kFastChunkFloats = 4096;  // Of k.
 // One unit in the last place of fp16, and room for fp32's error in sums that cancel.
 constexpr Tolerance kTolerance{0x1p-10, 2e-5, 0x1p-24};
 
@@ -23,7 +24,7 @@ const std::vector<Option> kOptions = {
     {"dk", "DK", "128", "width of a query or key"},
     {"dv", "DV", "128", "width of a value"},
     {"v-step", "W", "16", "columns of a tile, a multiple of 16; fast chooses its own"},
-    {"chunk", "L", "64", "tokens of a chunk, at most 64; fast takes 16"},
+    {"chunk", "L", "64", "tokens of a chunk, at most 64; fast chooses its own"},
     {"scale", "X", nullptr, "factor on the queries [1 / sqrt(DK)]"},
     {"decay", "X", "0.1", "g is drawn from -X to 0"},
     {"no-g", nullptr, nullptr, "leave out the gate"},
@@ -40,7 +41,7 @@ uint32_t UbBytes(const Tiling& tiling, bool coresHaveOneTile) {
   if (tiling.variant == Variant::Fast) {
     const uint32_t keyPitch = RoundUp(tiling.dk, 64);
     const uint32_t values = l * RoundUp(w, 16);
-    const uint32_t floats = (w + 2 * l) * keyPitch + 2 * values + w * (64 + 8 + 8 + 1);
+    const uint32_t floats = (w + 2 * l) * keyPitch + 64 + 2 * values + 2 * w * (64 + 8 + 1) + 8 * w;
     const uint32_t halves = std::max(w, 2 * l) * keyPitch + values + std::max(w * keyPitch, values);
     return 4 * floats + 2 * halves;
   }
@@ -72,7 +73,8 @@ Tiling MakeTiling(const Options& options, const Problem& problem, const Device& 
   tiling.scale = problem.scale;
 
   const bool isFast = tiling.variant == Variant::Fast;
-  tiling.chunk = isFast && !options.Has("chunk") ? kStagedRows : options.Integer("chunk", 1, kMostChunkTokens);
+  tiling.chunk = options.Integer("chunk", 1, kMostChunkTokens);
+  if (isFast && !options.Has("chunk")) tiling.chunk = kFastChunkFloats / RoundUp(tiling.dk, 64);
   tiling.vStep = options.Integer("v-step", 16, isFast ? kMostFastColumns : 1024);
   if (tiling.vStep % 16 != 0) Fail("--v-step must be a multiple of 16, not %u", tiling.vStep);
   if (isFast && !options.Has("v-step"))
@@ -126,7 +128,7 @@ int Run(const Options& options) {
   if (ubBytes > device.ubBytes) {
     Fail("this shape needs %u B of UB, and %lu B are free; lower --v-step or --chunk", ubBytes, device.ubBytes);
   }
-  std::printf("gdr %s: B = %zu, T = %u, Nk = %u, Nv = %u, Dk = %u, Dv = %u, L = %u, W = %u, %s g, on %u cores\n",
+  std::printf("gdr %s: B = %zu, T = %u, Nk = %u, Nv = %u, Dk = %u, Dv = %u, L = %u, W = %u, %s g, cores = %u\n",
               options.Text("variant").c_str(), problem.lengths.Size(), firstTokens.back(), tiling.keyHeads,
               tiling.valueHeads, tiling.dk, tiling.dv, tiling.chunk, tiling.vStep, tiling.hasGate ? "with" : "without",
               cores);

@@ -17,11 +17,13 @@ struct Operands {
 struct Chunk {
   uint32_t pair;  // sequence * Nv + head
   uint32_t tokens;
+  uint32_t nextTokens;   // In the chunk after this one.
   uint64_t keyOffset;    // In q and k.
   uint64_t gateOffset;   // In beta and g.
   uint64_t valueOffset;  // In v and out.
   bool isFirst;
-  bool isLast;
+
+  __aicore__ inline bool IsLast() const { return nextTokens == 0; }
 };
 
 // The columns of one tile that exist.

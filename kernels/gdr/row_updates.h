@@ -192,7 +192,7 @@ class RowUpdates {
         PipeBarrier<PIPE_V>();
       }
     }
-    if (chunk.isLast) {
+    if (chunk.IsLast()) {
       WriteFinalState(chunk, columns);
     } else {
       SaveState(chunk, columns);
