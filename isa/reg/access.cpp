@@ -6,7 +6,8 @@
 namespace ascsim::reg {
 namespace {
 
-// Far outside UB, and far from wrapping round.
+// Both are outside any UB, and far from wrapping round.
+constexpr uint32_t kWildOffset = 1 << 24;
 constexpr uint64_t kFarthestOffset = 0xFFFF'0000;
 
 Run RunAt(uint32_t position, uint64_t offset, uint32_t bytes) {
@@ -49,15 +50,39 @@ void FoldAlong(Repeat Shape::* dimension, std::vector<Footprint>& footprints) {
   footprints.resize(std::min(footprints.size(), last + 1));
 }
 
-void AppendAccesses(const Operation& operation, std::span<Run> runs, std::vector<Access>& accesses) {
-  if (!std::ranges::is_sorted(runs, {}, &Run::begin)) std::ranges::sort(runs, {}, &Run::begin);
-  std::vector<Footprint> footprints;
-  for (size_t i = 0; i < runs.size();) {
-    const uint32_t begin = runs[i].begin;
-    uint32_t end = begin;
-    for (; i < runs.size() && runs[i].begin <= end; ++i) end = std::max(end, runs[i].end);
-    footprints.push_back({LocalAddress(Space::Ub, begin), {end - begin}});
+Interval HullOf(std::span<const Run> runs) {
+  Interval hull;
+  for (const Run& run : runs) hull = hull.Unite({run.begin, run.end});
+  return hull;
+}
+
+// In rising order, with runs that touch or overlap joined. Marking bytes is quicker than sorting a gather's elements.
+std::vector<Footprint> Joined(std::span<const Run> runs) {
+  const Interval hull = HullOf(runs);
+  const auto base = static_cast<uint32_t>(hull.begin);
+  std::vector<Bits> marked(CeilDiv(hull.Size(), kVectorBytes));
+  for (const Run& run : runs) {
+    for (uint32_t at = run.begin - base, end = run.end - base; at < end;) {
+      const uint32_t count = std::min(end - at, 64 - at % 64);
+      marked[at / kVectorBytes].words[at % kVectorBytes / 64] |= ~uint64_t{0} >> (64 - count) << at % 64;
+      at += count;
+    }
   }
+  std::vector<Footprint> joined;
+  for (uint32_t i = 0; i < marked.size(); ++i) {
+    marked[i].ForEachRun([&](uint32_t begin, uint32_t end) {
+      const Address address = LocalAddress(Space::Ub, base + i * kVectorBytes + begin);
+      if (joined.empty() || joined.back().Hull().end != address) joined.push_back({address});
+      joined.back().shape.bytes += end - begin;
+    });
+  }
+  return joined;
+}
+
+void AppendAccesses(const Operation& operation, std::span<const Run> runs, std::vector<Access>& accesses) {
+  // One wild address says all that there is to say about a line.
+  const auto wild = std::ranges::find_if(runs, [](const Run& run) { return run.begin > kWildOffset; });
+  std::vector<Footprint> footprints = Joined(wild == runs.end() ? runs : std::span(wild, 1));
   for (const auto dimension : {&Shape::inner, &Shape::middle, &Shape::outer}) FoldAlong(dimension, footprints);
 
   const bool writes = IsStore(operation.form.code);
@@ -84,6 +109,7 @@ void AppendRuns(const Operation& operation, uint32_t position, const Bits& bytes
 std::vector<Access> AccessesOf(Operations operations, std::span<const Run> runs) {
   std::map<std::pair<PlaceId, bool>, std::vector<Run>> runsByLine;
   std::map<uint32_t, uint32_t> stored;  // Disjoint stretches, from begin to end.
+  std::vector<Run>* ofLine = nullptr;
   for (Run run : runs) {
     const Operation& operation = operations[run.operation];
     const bool writes = IsStore(operation.form.code);
@@ -91,7 +117,8 @@ std::vector<Access> AccessesOf(Operations operations, std::span<const Run> runs)
     auto before = after != stored.begin() && std::prev(after)->second >= run.begin ? std::prev(after) : stored.end();
     // What the function reads back of its own stores cannot be anyone else's data, or never written.
     if (!writes && before != stored.end() && before->second >= run.end) continue;
-    runsByLine[{operation.place, writes}].push_back(run);
+    if (ofLine == nullptr || ofLine->back().operation != run.operation) ofLine = &runsByLine[{operation.place, writes}];
+    ofLine->push_back(run);
     if (!writes) continue;
     if (before == stored.end()) before = stored.emplace_hint(after, run.begin, run.end);
     for (; after != stored.end() && after->first <= run.end; after = stored.erase(after)) {
@@ -101,7 +128,7 @@ std::vector<Access> AccessesOf(Operations operations, std::span<const Run> runs)
   }
 
   std::vector<Access> accesses;
-  for (auto& [line, ofLine] : runsByLine) AppendAccesses(operations[ofLine.front().operation], ofLine, accesses);
+  for (const auto& [line, all] : runsByLine) AppendAccesses(operations[all.front().operation], all, accesses);
   return accesses;
 }
 
@@ -109,8 +136,14 @@ void Accessor::PerformIrregular(const Step& step, const uint64_t& scalar) {
   const Form form = step.form;
   switch (form.code) {
     case Code::Gather:
-    case Code::GatherBlocks:
-    case Code::Scatter: return MoveIndexed(step);
+    case Code::Scatter:
+      switch (WidthOf(form.type)) {
+        case 1: return MoveIndexed<uint16_t, 1>(step);
+        case 2: return MoveIndexed<uint16_t, 2>(step);
+        case 4: return MoveIndexed<uint32_t, 4>(step);
+        default: return form.from == DataType::U64 ? MoveIndexed<uint64_t, 8>(step) : MoveIndexed<uint32_t, 8>(step);
+      }
+    case Code::GatherBlocks: return MoveIndexed<uint32_t, kBlockBytes>(step);
     case Code::StoreSqueezed: return StoreSqueezed(step);
     case Code::ScalarStore: std::memcpy(ub_ + step.offset, &scalar, form.amount); return;
     case Code::ClearAr: *machine_.At<uint64_t>(kArRegister) = 0; return;
@@ -128,12 +161,30 @@ void Accessor::PerformIrregular(const Step& step, const uint64_t& scalar) {
 }
 
 bool Accessor::DeclareRunsFrom(size_t first) {
-  if (first == runs.size()) return true;
+  const auto fresh = std::span<const Run>(runs).subspan(first);
+  if (fresh.empty()) return true;
+  const Operation& operation = operations_[fresh.front().operation];
+  const Interval hull = HullOf(fresh);
+  // The gathers of a loop often add up to a few long runs, and the checker can hear of them until they are overwritten.
+  if (IsLoad(operation.form.code) && hull.end <= capacity_ && !machine_.isTwin) {
+    undeclared_.insert(undeclared_.end(), fresh.begin(), fresh.end());
+    undeclaredHull_ = undeclaredHull_.Unite(hull);
+    return true;
+  }
+  if (hull.Overlaps(undeclaredHull_)) DeclareLoads();
+
   accesses_.clear();
-  AppendAccesses(operations_[runs[first].operation], std::span(runs).subspan(first), accesses_);
+  AppendAccesses(operation, fresh, accesses_);
   const bool inside = std::ranges::all_of(accesses_, [&](const Access& access) { return machine_.Touch(access); });
   if (!inside) runs.resize(first);
   return inside;
+}
+
+void Accessor::DeclareLoads() {
+  if (undeclared_.empty()) return;
+  for (const Access& access : AccessesOf(operations_, undeclared_)) machine_.Touch(access);
+  undeclared_.clear();
+  undeclaredHull_ = {};
 }
 
 void Accessor::Copy(const Step& step, const Bits& bytes) {
@@ -146,43 +197,37 @@ void Accessor::Copy(const Step& step, const Bits& bytes) {
   });
 }
 
+template <class Offset, uint32_t kBytes>
 void Accessor::MoveIndexed(const Step& step) {
+  constexpr bool kBlocks = kBytes == kBlockBytes;
+  constexpr uint32_t kLaneBytes = std::max(kBytes, 2U);
+  constexpr uint32_t kLanes = kVectorBytes / kLaneBytes;
   const Form form = step.form;
-  const bool blocks = form.code == Code::GatherBlocks;
-  const uint32_t laneBytes = blocks ? kBlockBytes : LaneWidth(form);
-  const uint32_t size = blocks ? kBlockBytes : WidthOf(form.type);
-  const uint32_t lanes = kVectorBytes / laneBytes;
-  const Bits& mask = registers_[step.mask].Mask();
-  const Bits active = blocks ? MovedBytes(form, mask) : mask;
-  if (IsLoad(form.code)) registers_[step.result] = {};
+  const Bits active = kBlocks ? MovedBytes(form, registers_[step.mask].Mask()) : registers_[step.mask].Mask();
+  const Offset* indices = registers_[step.b].As<Offset>() + form.mode * kLanes;
+  const bool loads = IsLoad(form.code);
+  if (loads) registers_[step.result] = {};
 
   const size_t first = runs.size();
-  const uint32_t indexBytes = WidthOf(form.from);
-  const std::byte* indices = registers_[step.b].bytes + form.mode * lanes * indexBytes;
-  uint8_t positions[kVectorBytes];
-  uint32_t offsets[kVectorBytes];
-  for (uint32_t lane = 0; lane < lanes; ++lane) {
-    if (!active[lane * laneBytes]) continue;
-    uint32_t index = 0;
-    std::memcpy(&index, indices + lane * indexBytes, std::min<size_t>(indexBytes, sizeof index));
-    if (blocks && index % kBlockBytes != 0) {
+  for (uint32_t lane = 0; lane < kLanes; ++lane) {
+    if (!active[lane * kLaneBytes]) continue;
+    const auto index = static_cast<uint32_t>(indices[lane]);
+    if (kBlocks && index % kBlockBytes != 0) {
       machine_.Report(FindingKind::Misaligned, "index {} of GatherB is {}, which is not a multiple of {} bytes", lane,
                       index, kBlockBytes);
       machine_.problems.back().place = operations_[step.position].place;
       return runs.resize(first);
     }
-    positions[runs.size() - first] = static_cast<uint8_t>(lane * laneBytes);
-    runs.push_back(RunAt(step.position, step.offset + uint64_t{index} * (blocks ? 1 : size), size));
-    offsets[runs.size() - first - 1] = runs.back().begin;
+    runs.push_back(RunAt(step.position, step.offset + uint64_t{index} * (kBlocks ? 1 : kBytes), kBytes));
   }
   if (!DeclareRunsFrom(first)) return;
 
-  for (size_t i = 0; i < runs.size() - first; ++i) {
-    if (IsLoad(form.code)) {
-      std::memcpy(registers_[step.result].bytes + positions[i], ub_ + offsets[i], size);
-    } else {
-      std::memcpy(ub_ + offsets[i], registers_[step.a].bytes + positions[i], size);
-    }
+  std::byte* data = registers_[loads ? step.result : step.a].bytes;
+  const Run* run = runs.data() + first;
+  for (uint32_t at = 0; at < kVectorBytes; at += kLaneBytes) {
+    if (!active[at]) continue;
+    std::byte* element = ub_ + run++->begin;
+    std::memcpy(loads ? data + at : element, loads ? element : data + at, kBytes);
   }
 }
 

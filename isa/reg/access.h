@@ -40,6 +40,9 @@ class Accessor {
     }
   }
 
+  // Call after the last step.
+  void DeclareLoads();
+
   // What the accesses without a fixed footprint turned out to touch, in program order.
   std::vector<Run> runs;
 
@@ -47,6 +50,7 @@ class Accessor {
   void PerformIrregular(const Step& step, const uint64_t& scalar);
   bool DeclareRunsFrom(size_t first);
   void Copy(const Step& step, const Bits& bytes);
+  template <class Offset, uint32_t kBytes>
   void MoveIndexed(const Step& step);
   void StoreSqueezed(const Step& step);
 
@@ -56,6 +60,8 @@ class Accessor {
   std::byte* ub_;
   uint32_t capacity_;
   std::vector<Access> accesses_;
+  std::vector<Run> undeclared_;
+  Interval undeclaredHull_;
 };
 
 }  // namespace ascsim::reg

@@ -1,6 +1,7 @@
 #include "isa/reg/compute.h"
 
 #include <cstring>
+#include <map>
 #include <numeric>
 #include <utility>
 
@@ -68,11 +69,15 @@ void Reduce(const Step& step, Register* registers) {
 void Arange(const Step& step, Register& result, const uint64_t& start) {
   const Form form = step.form;
   const uint32_t lanes = LanesOf(form.type);
-  int32_t steps[kVectorBytes];
-  std::iota(steps, steps + lanes, form.amount);
-  if (form.mode != 0) std::reverse(steps, steps + lanes);
-  Convert({form.type, DataType::I32}, &result, steps, lanes);
-  step.kernel(&result, &result, &start, nullptr, lanes, kScalarB);
+  thread_local std::map<uint64_t, Register> ramps;
+  const auto [ramp, isNew] = ramps.try_emplace(std::bit_cast<uint64_t>(form));
+  if (isNew) {
+    std::vector<int32_t> steps(lanes);
+    std::iota(steps.begin(), steps.end(), form.amount);
+    if (form.mode != 0) std::ranges::reverse(steps);
+    Convert({form.type, DataType::I32}, &ramp->second, steps.data(), lanes);
+  }
+  step.kernel(&result, &ramp->second, &start, nullptr, lanes, kScalarB);
 }
 
 void Squeeze(Register& result, const Register& source, const Bits& bytes) {

@@ -64,6 +64,7 @@ enum class Code : uint8_t {
 };
 
 // Rearrangements of the elements of a, followed by b. `part` picks one of `factor` variants.
+// Groups have two elements, or four bytes.
 enum class Shuffle : uint8_t {
   Broadcast,  // Element `part` everywhere.
   Tile,       // Block `part` everywhere.

@@ -8,7 +8,6 @@
 #include "isa/reg/compute.h"
 #include "isa/reg/dataflow.h"
 #include "isa/reg/races.h"
-#include "isa/reg/timing.h"
 
 namespace ascsim::reg {
 namespace {
@@ -155,6 +154,7 @@ void Program::Describe(Plan& plan) const {
 void Program::Execute(Machine& machine, const uint64_t* scalars) {
   Register* registers = registers_.data();
   Accessor accessor(machine, operations_, registers, setting_.ubBytes);
+  accessor.runs.reserve(latestRuns_.size());
   for (const Step& step : steps_) {
     if (step.kernelSuffices) {
       ApplyKernel(step, registers, scalars[step.position]);
@@ -164,6 +164,7 @@ void Program::Execute(Machine& machine, const uint64_t* scalars) {
       accessor.Perform(step, scalars[step.position]);
     }
   }
+  accessor.DeclareLoads();
   if (machine.isTwin || std::ranges::equal(accessor.runs, latestRuns_)) return;
   latestRuns_ = std::move(accessor.runs);
   reviewed_ = false;
@@ -177,7 +178,7 @@ void Program::Review(Machine& machine) {
     hazards_.problems.clear();
     FindMisuse(operations_, hazards_);
     FindRaces(operations_, runs, hazards_);
-    cycles_ = CyclesOf(operations_, runs, machine);
+    cycles_ = CyclesOf(operations_, runs, setting_.banks, machine);
   }
   machine.problems.insert(machine.problems.end(), hazards_.problems.begin(), hazards_.problems.end());
   machine.extraCycles += cycles_;

@@ -7,6 +7,7 @@
 #include "isa/machine.h"
 #include "isa/plan.h"
 #include "isa/reg/step.h"
+#include "isa/reg/timing.h"
 
 namespace ascsim::reg {
 
@@ -15,6 +16,7 @@ class Dataflow;
 // What a program depends on besides its operations.
 struct Setting {
   uint32_t ubBytes = 0;
+  Banks banks;
   uint64_t control = 0;  // The CTRL register.
 
   bool operator==(const Setting&) const = default;

@@ -2,25 +2,44 @@
 
 #include <algorithm>
 #include <cstring>
+#include <tuple>
 #include <unordered_map>
+#include <utility>
+
+#include "isa/numbers/elementwise.h"
 
 namespace ascsim::reg {
 namespace {
 
-// A constant factor lets the compiler vectorise these loops.
-template <class T, uint32_t kFactor>
+template <size_t kBytes>
+using Word =
+    std::tuple_element_t<std::countr_zero(kBytes), std::tuple<uint8_t, uint16_t, uint32_t, uint64_t, __uint128_t>>;
+
+// Taking each group as one wide integer lets the compiler vectorise these loops.
+template <class T, class Group>
 void MoveGroups(Shuffle shuffle, uint32_t part, T* __restrict result, const T* a, const T* b) {
-  constexpr uint32_t kGroups = kVectorBytes / sizeof(T) / kFactor;
+  constexpr uint32_t kGroups = kVectorBytes / sizeof(Group);
+  constexpr uint32_t kBits = 8 * sizeof(T);
   if (shuffle == Shuffle::Pick) {
-    for (uint32_t i = 0; i < kGroups; ++i) result[i] = a[i * kFactor + part];
-    for (uint32_t i = 0; i < kGroups; ++i) result[kGroups + i] = b[i * kFactor + part];
-    std::fill(result + 2 * kGroups, result + kFactor * kGroups, T{0});
+    for (const T* source : {a, b}) {
+      const auto* groups = reinterpret_cast<const Group*>(source);
+      for (uint32_t i = 0; i < kGroups; ++i) *result++ = static_cast<T>(groups[i] >> part * kBits);
+    }
+    std::fill_n(result, kVectorBytes / sizeof(T) - 2 * kGroups, T{0});
     return;
   }
-  const uint32_t position = shuffle == Shuffle::Place ? part : 0;
+  const uint32_t shift = shuffle == Shuffle::Place ? part * kBits : 0;
   const T* slice = shuffle == Shuffle::Place ? a : a + part * kGroups;
-  for (uint32_t i = 0; i < kGroups; ++i) {
-    for (uint32_t k = 0; k < kFactor; ++k) result[i * kFactor + k] = k == position ? slice[i] : T{0};
+  auto* groups = reinterpret_cast<Group*>(result);
+  for (uint32_t i = 0; i < kGroups; ++i) groups[i] = static_cast<Group>(Group{slice[i]} << shift);
+}
+
+template <class T>
+void Zip(uint32_t half, T* __restrict result, const T* a, const T* b) {
+  constexpr uint32_t kPairs = kVectorBytes / sizeof(T) / 2;
+  for (size_t i = 0, first = half * kPairs; i < kPairs; ++i) {
+    result[2 * i] = a[first + i];
+    result[2 * i + 1] = b[first + i];
   }
 }
 
@@ -36,17 +55,15 @@ void MoveElements(Form form, T* __restrict result, const T* a, const T* b) {
         std::copy_n(a + form.part * kBlockLanes, kBlockLanes, result + i);
       break;
     case Shuffle::Repeat:
+      if (factor == 2) return Zip(form.part, result, a, a);
       for (uint32_t i = 0, count = kLanes / factor; i < count; ++i) {
         std::fill_n(result + i * factor, factor, T{a[form.part * count + i]});
       }
       break;
-    case Shuffle::Zip:
-      for (uint32_t i = 0, first = form.part * kLanes / 2; i < kLanes / 2; ++i) {
-        result[2 * i] = a[first + i];
-        result[2 * i + 1] = b[first + i];
-      }
-      break;
-    default: (factor == 2 ? MoveGroups<T, 2> : MoveGroups<T, 4>)(shuffle, form.part, result, a, b);
+    case Shuffle::Zip: Zip(form.part, result, a, b); break;
+    default:
+      if (factor == 2) return MoveGroups<T, Word<2 * sizeof(T)>>(shuffle, form.part, result, a, b);
+      if constexpr (sizeof(T) == 1) MoveGroups<T, uint32_t>(shuffle, form.part, result, a, b);
   }
 }
 
@@ -61,21 +78,12 @@ struct Routes {
     ShuffleBytes(form, source, ones, twos);
   }
 
-  template <class Visit>
-  void ForEach(Visit visit) const {
-    for (uint32_t i = 0; i < kVectorBytes; ++i) {
-      if (const uint8_t which = source.As<uint8_t>()[i]) visit(i, which - 1, position.As<uint8_t>()[i]);
-    }
-  }
-
   Register position;
   Register source;  // 1 for a, 2 for b, 0 for a zero.
 
-  // Loops ask the same thing again and again. Both start out true, as zeros map to zeros.
-  struct Answer {
-    std::array<Bits, 2> sources;
-    Bits result;
-  } forward, backward;
+  // Loops ask the same thing again and again.
+  Bits lastResult;
+  std::array<Bits, 2> lastSources;
 };
 
 Routes& RoutesOf(Form form) {
@@ -98,23 +106,25 @@ void ShuffleBytes(Form form, Register& result, const Register& a, const Register
 }
 
 Bits ShuffleBits(Form form, const Bits& a, const Bits& b) {
-  Routes& routes = RoutesOf(form);
-  Routes::Answer& last = routes.forward;
-  if (last.sources[0] != a || last.sources[1] != b) {
-    last = {{a, b}, {}};
-    routes.ForEach([&](uint32_t to, int source, uint32_t from) { last.result.Set(to, last.sources[source][from]); });
-  }
-  return last.result;
+  constexpr uint8_t kSet = 1, kClear = 0;
+  Register bytesOfA, bytesOfB, moved;
+  SelectElements(&bytesOfA, a.Bytes(), &kSet, &kClear, kVectorBytes, 1, kScalarA | kScalarB);
+  SelectElements(&bytesOfB, b.Bytes(), &kSet, &kClear, kVectorBytes, 1, kScalarA | kScalarB);
+  ShuffleBytes(form, moved, bytesOfA, bytesOfB);
+  Bits result;
+  FindCompareKernel(DataType::U8)(result.Bytes(), &moved, &kSet, kVectorBytes, Comparison::Equal, kScalarB);
+  return result;
 }
 
 std::array<Bits, 2> SourcesOf(Form form, const Bits& result) {
   Routes& routes = RoutesOf(form);
-  Routes::Answer& last = routes.backward;
-  if (last.result != result) {
-    last = {{}, result};
-    routes.ForEach([&](uint32_t to, int source, uint32_t from) { last.sources[source].Set(from, result[to]); });
+  if (std::exchange(routes.lastResult, result) == result) return routes.lastSources;
+  routes.lastSources = {};
+  for (uint32_t i = 0; i < kVectorBytes; ++i) {
+    const uint8_t source = routes.source.As<uint8_t>()[i];
+    if (source != 0) routes.lastSources[source - 1].Set(routes.position.As<uint8_t>()[i], result[i]);
   }
-  return last.sources;
+  return routes.lastSources;
 }
 
 }  // namespace ascsim::reg

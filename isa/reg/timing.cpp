@@ -1,6 +1,7 @@
 #include "isa/reg/timing.h"
 
 #include <array>
+#include <bitset>
 #include <cmath>
 #include <optional>
 #include <unordered_map>
@@ -89,19 +90,21 @@ const Kind& KindOf(Form form) {
   }
 }
 
-// How many times one access must go to UB. Blocks alternate between 8 groups, each of two banks. A group serves one
-// read from each bank, or one write; requests for the same block merge.
-uint32_t BankRounds(std::span<const Run> runs, bool writes) {
-  constexpr uint32_t kGroups = 8;
+// How many times one access must go to UB. At once, a group serves one write, or one read from each of its banks.
+// Requests for the same block merge.
+uint32_t BankRounds(std::span<const Run> runs, bool writes, Banks banks) {
+  constexpr uint32_t kTrackedBlocks = 8192;
   if (runs.size() < 2) return 1;
-  std::vector<uint32_t> blocks;
+  std::bitset<kTrackedBlocks> requested;
+  std::array<uint32_t, Banks::kMost> requests = {};
   for (const Run& run : runs) {
-    for (uint32_t block = run.begin / kBlockBytes; block * kBlockBytes < run.end; ++block) blocks.push_back(block);
+    for (uint32_t block = run.begin / kBlockBytes; block * kBlockBytes < run.end; ++block) {
+      if (requested[block % kTrackedBlocks]) continue;
+      requested[block % kTrackedBlocks] = true;
+      const uint32_t bank = writes ? 0 : block * kBlockBytes / banks.interleave % banks.perGroup;
+      ++requests[bank * banks.groups + block % banks.groups];
+    }
   }
-  std::ranges::sort(blocks);
-  blocks.erase(std::ranges::unique(blocks).begin(), blocks.end());
-  std::array<uint32_t, 2 * kGroups> requests = {};
-  for (const uint32_t block : blocks) ++requests[block % (writes ? kGroups : 2 * kGroups)];
   return std::ranges::max(requests);
 }
 
@@ -237,7 +240,7 @@ class Pipeline {
 
 }  // namespace
 
-uint64_t CyclesOf(Operations operations, std::span<const Run> runs, Machine& machine) {
+uint64_t CyclesOf(Operations operations, std::span<const Run> runs, Banks banks, Machine& machine) {
   Pipeline pipeline(machine);
   const std::vector<bool> loopEnds = LoopEnds(operations);
   std::vector<uint64_t> done(operations.size());
@@ -247,7 +250,7 @@ uint64_t CyclesOf(Operations operations, std::span<const Run> runs, Machine& mac
     runs = runs.subspan(own.size());
     ForEachProducer(operations, i, [&](uint32_t producer) { done[i] = std::max(done[i], done[producer]); });
     if (form.Has(kImplied)) continue;
-    done[i] = pipeline.Issue(form, done[i], BankRounds(own, IsStore(form.code)));
+    done[i] = pipeline.Issue(form, done[i], BankRounds(own, IsStore(form.code), banks));
     if (loopEnds[i]) pipeline.EndLoop();
   }
   return pipeline.End();

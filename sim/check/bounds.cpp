@@ -58,7 +58,7 @@ bool BoundsCheck::ExamineLocal(const Core& core, const Access& access, PlaceId p
   const char* space = NameOf(access.Where());
   const bool exists = memory.Contains(hull) && !hull.IsEmpty();
   // Tensors take whole blocks.
-  if (exists && hull.end <= RoundUp(access.limit, kBlockBytes)) {
+  if (exists && hull.end <= RoundUp(std::min(access.limit, hull.end), kBlockBytes)) {
     if (ReachesReservedUb(hull)) WarnOfReservedUb(access, place);
     return true;
   }

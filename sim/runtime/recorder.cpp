@@ -43,7 +43,10 @@ void Recorder::Begin() {
     recorder.count_ = recorder.scannedForBarriers_ = 0;
     recorder.digest_ = 0;
     recorder.rehearsed_ = false;
-    recorder.setting_ = {core.capacity[Index(Space::Ub)], core.vector.ctrl};
+    const VectorSpec& spec = KernelRunner::Current().environment.spec.vector;
+    static_assert(VectorSpec::kMostBanks <= reg::Banks::kMost);
+    recorder.setting_ = {
+        core.capacity[Index(Space::Ub)], {spec.bankGroups, spec.banksPerGroup, spec.bankInterleave}, core.vector.ctrl};
     recorder.outside_ = ascsimLive;
     ascsimLive.yieldAt = kFreeScalarOps;
   }

@@ -63,6 +63,12 @@ TEST_CASE("misuse inside a vector function is found at its line") {
   CHECK(RunHazard(name, true).IsClean());
 }
 
+TEST_CASE("--drop-sync drops a barrier inside a vector function") {
+  const std::string barrier = "hazards.asc:" + std::to_string(Line("raw first") + 1);
+  CHECK(Run({Program("hazards"), "--chip", "950", "--drop-sync", barrier, "--", "raw", "fixed"}).Find("race-raw") !=
+        nullptr);
+}
+
 TEST_CASE("unused lanes and chains of dependences are no race") {
   const RunResult run = RunHazard("ordered");
   INFO(run.err);
