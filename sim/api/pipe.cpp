@@ -207,7 +207,8 @@ void InitQueue(QueueState& queue, BufferSlots& slots, Arena& arena, uint32_t cou
     PlaceBuffer(queue, buffer, arena.next, bytes);
     overflows |= Overflows(arena, buffer.bytes);
   }
-  if (!overflows) return;
+  // Libraries reserve more of the Fixpipe buffer than the manuals give it. Their accesses are still checked.
+  if (!overflows || space == Space::FixBuffer) return;
   const uint32_t room = arena.end - arena.begin;
   const std::string fix = fmt::format("Save {} B: use smaller tiles or fewer buffers.", total - room);
   Report(FindingKind::Capacity, fix.c_str(),

@@ -82,7 +82,12 @@ class Float16 {
 
   static constexpr Float16 FromBits(uint16_t bits) { return __builtin_bit_cast(Float16, bits); }
   constexpr uint16_t Bits() const { return bits_; }
-  constexpr operator float() const { return ToFloat(kType, bits_); }
+  constexpr operator float() const {
+    // Reference code on the host widens in its innermost loop, and a normal half needs only a new exponent bias.
+    const uint32_t magnitude = bits_ & 0x7FFFU;
+    if (kType != DataType::F16 || magnitude < 0x400 || magnitude >= 0x7C00) return ToFloat(kType, bits_);
+    return __builtin_bit_cast(float, (bits_ & 0x8000U) << 16 | ((magnitude << 13) + ((127U - 15) << 23)));
+  }
 
   constexpr Float16 operator+() const { return *this; }
   constexpr Float16 operator-() const { return FromBits(bits_ ^ 0x8000); }

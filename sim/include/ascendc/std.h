@@ -36,6 +36,9 @@ using remove_cvref = std::remove_cv<std::remove_reference_t<T>>;
 template <class T>
 using remove_cvref_t = typename remove_cvref<T>::type;
 
+template <class T, class U>
+using IsSame = is_same<T, U>;
+
 template <class T, class... Candidates>
 inline constexpr bool is_one_of_v = (std::is_same_v<T, Candidates> || ...);
 template <class T, class... Candidates>

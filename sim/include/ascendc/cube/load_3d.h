@@ -14,6 +14,15 @@ inline void SetFmatrix(ascsim::Field16 l1H, ascsim::Field16 l1W, const uint8_t p
                                                                              padList[1], padList[2], padList[3]};
 }
 
+// The vendor's inner names for the two modes, which libraries call too.
+inline void Load3DSetFMatrixCal(ascsim::Field16 l1H, ascsim::Field16 l1W, const uint8_t padList[PAD_SIZE]) {
+  SetFmatrix(l1H, l1W, padList, FmatrixMode::FMATRIX_LEFT);
+}
+
+inline void Load3DSetFMatrixBCal(ascsim::Field16 l1H, ascsim::Field16 l1W, const uint8_t padList[PAD_SIZE]) {
+  SetFmatrix(l1H, l1W, padList, FmatrixMode::FMATRIX_RIGHT);
+}
+
 template <class T>
 void SetLoadDataPaddingValue(const T padValue) {
   ascsim::ThisCore().cube.padValue = ascsim::ToWord(padValue);
