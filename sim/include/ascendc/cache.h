@@ -16,6 +16,9 @@ inline void dcci(const volatile void* address, uint64_t lines, uint64_t memory =
   ascsim::rt::CleanDataCacheLine(reinterpret_cast<ascsim::Address>(address));
 }
 
+// Prefetches change no result, and the time that they save is not modelled.
+inline void icache_preload(int64_t /*length*/) {}
+
 namespace AscendC {
 
 enum class CacheLine : uint64_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
@@ -42,7 +45,6 @@ void WriteGmByPassDCache(T* address, T value) {
   ascsim::StoreScalar({reinterpret_cast<ascsim::Address>(address)}, 0, value, ascsim::ScalarMode::UncachedStore);
 }
 
-// Prefetches change no result, and the time that they save is not modelled.
 template <class T>
 void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, T /*offset*/) {}
 inline void ICachePreLoad(int64_t /*length*/) {}

@@ -68,7 +68,8 @@ class TBufPool {
 class TPipe : public ascsim::PipeState {
  public:
   TPipe() { Init(); }
-  TPipe(const TPipe&) = delete;
+  // Libraries copy a pipe that they have destroyed. An open one would be drained twice, as on the chip.
+  TPipe(const TPipe&) = default;
   ~TPipe() { Destroy(); }
 
   void Init() {

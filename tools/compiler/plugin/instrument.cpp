@@ -7,9 +7,11 @@
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
+#include <csignal>
 #include <cstddef>
 
 #include "isa/hardware.h"
+#include "tools/compiler/plugin/consumers.h"
 #include "tools/compiler/plugin/plugin.h"
 #include "tools/compiler/plugin/polling.h"
 #include "tools/compiler/plugin/source_map.h"
@@ -26,6 +28,10 @@ bool IsFree(const Instruction& instruction) {
   return isa<PHINode, CastInst, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst, ReturnInst>(instruction);
 }
 
+bool DividesByVariable(const Instruction& instruction) {
+  return instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1));
+}
+
 // A basic block's operations by kind. The chip's file says what each costs.
 struct Weight {
   uint64_t simple = 0;
@@ -35,8 +41,7 @@ struct Weight {
   bool IsZero() const { return simple + floats + divisions == 0; }
   void Add(const Instruction& instruction) {
     if (IsFree(instruction)) return;
-    if (instruction.getOpcode() == Instruction::FDiv ||
-        (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)))) {
+    if (instruction.getOpcode() == Instruction::FDiv || DividesByVariable(instruction)) {
       ++divisions;
     } else if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isFloatingPointTy()) {
       ++floats;
@@ -68,6 +73,7 @@ struct Probe {
   bool storesSite = false;
   bool entersCall = false;
   SmallVector<RawAccess, 2> accesses;
+  SmallVector<Instruction*> quotientUsers = {};
 };
 
 struct FunctionPlan {
@@ -120,8 +126,8 @@ class Instrumenter {
   Probe ProbeFor(Instruction& instruction) {
     Probe probe{&instruction, nullptr, false, false, RawAccessesOf(instruction)};
     // Whatever can crash leaves its site behind. Our own headers' pointers are not the ones that go wild.
-    probe.storesSite = (!probe.accesses.empty() && !sources_.IsLibrarys(instruction)) ||
-                       (instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1)));
+    probe.storesSite = (!probe.accesses.empty() && !sources_.IsLibrarys(instruction)) || DividesByVariable(instruction);
+    if (DividesByVariable(instruction)) probe.quotientUsers = ConsumersOf(instruction);
     if (auto* call = dyn_cast<CallInst>(&instruction)) {
       const Function* callee = call->getCalledFunction();
       if (isa<IntrinsicInst>(call)) {
@@ -248,10 +254,24 @@ class Instrumenter {
     access.pointer->set(merged);
   }
 
+  // The chip does not trap, and working kernels divide by zero for a result that they then leave unused.
+  void DeferDivisionFault(const Probe& probe) {
+    builder_.SetInsertPoint(probe.instruction);
+    Value* divisor = probe.instruction->getOperand(1);
+    Value* isZero = builder_.CreateIsNull(divisor);
+    probe.instruction->setOperand(1, builder_.CreateSelect(isZero, ConstantInt::get(divisor->getType(), 1), divisor));
+    for (Instruction* user : probe.quotientUsers) {
+      EnterRareBlock(isZero, *user);
+      StoreSite(probe.site);
+      CallHook("raise", builder_.getInt32Ty(), {builder_.getInt32(SIGFPE)});
+    }
+  }
+
   void Apply(const Probe& probe, const DenseSet<const Function*>& needContext) {
     builder_.SetInsertPoint(probe.instruction);
     if (probe.storesSite) StoreSite(probe.site);
     for (const RawAccess& access : probe.accesses) Redirect(access, probe);
+    if (!probe.quotientUsers.empty()) DeferDivisionFault(probe);
     if (!probe.entersCall) return;
     auto* call = cast<CallInst>(probe.instruction);
     const Function* callee = call->getCalledFunction();
