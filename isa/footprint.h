@@ -22,7 +22,7 @@ struct Shape {
   Repeat outer = {};
 
   bool IsEmpty() const { return bytes == 0 || inner.count == 0 || middle.count == 0 || outer.count == 0; }
-  bool IsOneRun() const { return (inner.count | middle.count | outer.count) == 1; }
+  bool IsOneRun() const { return inner.count == 1 && middle.count == 1 && outer.count == 1; }
   uint64_t Runs() const { return uint64_t{inner.count} * middle.count * outer.count; }
   uint64_t TotalBytes() const { return bytes * Runs(); }
 
