@@ -100,6 +100,7 @@ struct InstructionEvent {
   Cycle done;      // The effect is complete. For a set: the flag is up, after all earlier instructions are done.
   Cycle inFlight;  // What it adds to the time in which its pipe has work in flight, which is what the profiler shows.
   uint64_t movedBytes;  // For GM transfers, after rounding to whole requests.
+  uint64_t hbmBytes;    // The load that they put on HBM, by missing L2 or evicting from it, in bytes read.
 };
 
 struct RegionEvent {

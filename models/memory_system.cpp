@@ -52,7 +52,7 @@ void MemorySystem::Update() {
   for (const Flow& flow : finished_) {
     Duration duration = flow.alone;
     duration.SlowTo(now - flow.start, Stall::Bandwidth);
-    flow.client->OnTransferred(duration, flow.movedBytes);
+    flow.client->OnTransferred(duration, flow.movedBytes, static_cast<uint64_t>(flow.hbmDemand * flow.length));
   }
   updating_ = false;
 

@@ -16,7 +16,7 @@ class MemorySystem : public sc_core::sc_module {
   class Client {
    public:
     virtual ~Client() = default;
-    virtual void OnTransferred(const Duration& duration, uint64_t movedBytes) = 0;
+    virtual void OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) = 0;
   };
 
   SC_HAS_PROCESS(MemorySystem);

@@ -168,10 +168,11 @@ inline bool PipeUnit::StepWork(QueueEntry& entry) {
   return true;
 }
 
-void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes) {
+void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) {
   transferring_ = false;
   QueueEntry& entry = queue.Front();
   entry.event.movedBytes = movedBytes;
+  entry.event.hbmBytes = hbmBytes;
   FinishWork(entry, duration);
   core_.Unblock(Bit(pipe_));
 }

@@ -83,7 +83,7 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   void FinishWork(QueueEntry& entry, Duration duration);
   void EmitAutoSyncs(InstructionEvent& event, PipeSet sources);
   void Retire(const InstructionEvent& event);
-  void OnTransferred(const Duration& duration, uint64_t movedBytes) override;
+  void OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) override;
   void OnWake();
 
   const Pipe pipe_;

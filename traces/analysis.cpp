@@ -84,10 +84,11 @@ std::optional<Roofline> RooflineOf(const LaunchRecord& launch, const ChipFacts& 
   for (const SourceRow& function : launch.functions) total += function.tally;
   const auto bytes = static_cast<double>(total.gmRead.moved + total.gmWritten.moved);
   const double compute = std::max(total.vector.peakCycles / chip.vectorCores, total.cube.peakCycles / chip.cubeCores);
-  const double memory = bytes / chip.hbmBytesPerCycle;
-  if (compute == 0 && memory == 0) return std::nullopt;
-  return Roofline{Ratio(total.vector.operations + total.cube.operations, bytes), compute, memory,
-                  Ratio(std::max(compute, memory), launch.cycles)};
+  const double l2 = bytes / chip.l2BytesPerCycle;
+  const double hbm = static_cast<double>(total.hbmBytes) / chip.hbmBytesPerCycle;
+  if (compute == 0 && bytes == 0) return std::nullopt;
+  return Roofline{Ratio(total.vector.operations + total.cube.operations, bytes), compute, l2, hbm,
+                  Ratio(std::max({compute, l2, hbm}), launch.cycles)};
 }
 
 std::vector<ProfilerFigure> ProfilerFigures(const LaunchRecord& launch, const ChipFacts& chip, CoreKind kind) {

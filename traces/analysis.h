@@ -17,14 +17,17 @@ double CubeUtilisation(const LaunchRecord& launch);
 // The mean core's running time over the slowest core's: 1 if all end together.
 double Balance(const CoreRow& side);
 
-// Against the whole chip: the launch could be no shorter than either floor, unless L2 serves its reads.
+// Against the whole chip: the launch could be no shorter than any of these floors, which are in cycles.
 struct Roofline {
   double operationsPerByte;
-  double computeFloor;  // Cycles, with every core and lane at work.
-  double memoryFloor;   // Cycles, at the bandwidth of HBM.
-  double attained;      // The higher floor over the launch's cycles.
+  double computeFloor;  // With every core and lane at work.
+  double l2Floor;       // For all that it copies to and from GM,
+  double hbmFloor;      // and for what L2 does not absorb.
+  double attained;      // The highest floor over the launch's cycles.
 
-  const char* Roof() const { return computeFloor > memoryFloor ? "compute" : "memory"; }
+  const char* Roof() const {
+    return computeFloor > std::max(l2Floor, hbmFloor) ? "compute" : l2Floor > hbmFloor ? "L2" : "HBM";
+  }
 };
 // Needs the accounting by source line, and is empty without it or if the launch did nothing.
 std::optional<Roofline> RooflineOf(const LaunchRecord& launch, const ChipFacts& chip);

@@ -136,6 +136,7 @@ struct ChipFacts {
   std::string name;
   std::string part;
   double megahertz = 1;
+  double l2BytesPerCycle = 1;
   double hbmBytesPerCycle = 1;
   uint32_t cubeCores = 1;
   uint32_t vectorCores = 1;

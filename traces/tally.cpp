@@ -75,6 +75,7 @@ Tally& Tally::operator+=(const Tally& other) {
   AddArithmetic(cube, other.cube);
   gmRead += other.gmRead;
   gmWritten += other.gmWritten;
+  hbmBytes += other.hbmBytes;
   critical += other.critical;
   return *this;
 }

@@ -56,6 +56,7 @@ struct Tally {
   Arithmetic cube;
   Traffic gmRead;
   Traffic gmWritten;
+  uint64_t hbmBytes = 0;
   Cycle critical = 0;  // Cycles of the critical path.
 
   void Add(const InstructionEvent& event) {
@@ -93,6 +94,7 @@ struct Tally {
     if (event.category == Category::Dma) {
       if (work.from == Space::Gm) gmRead.Add(event);
       if (work.to == Space::Gm) gmWritten.Add(event);
+      hbmBytes += event.hbmBytes;
       return;
     }
     Arithmetic& unit = event.category == Category::Cube ? cube : vector;

@@ -155,6 +155,7 @@ TEST_CASE("The verdict and the profiler's figures follow from the pipes' times")
   CoreRow side{.name = "AIV", .cores = 2, .available = 20'000, .running = 20'000, .longest = 10'000};
   side.tally.counts[Index(Category::Dma)] = 1;
   side.tally.pipes[Index(Pipe::Mte2)].busy = 9000;
+  side.tally.pipes[Index(Pipe::Mte2)].inFlight = 18'000;
   side.tally.pipes[Index(Pipe::Mte2)].stalled[Index(Stall::Bandwidth)] = 9000;
   side.tally.pipes[Index(Pipe::V)].stalled[Index(Stall::Flag)] = 19'000;
   const LaunchRecord launch{.cycles = 10'000, .timeUs = 10, .sides = {side}};

@@ -80,6 +80,7 @@ static void TallyFields(Archive& io, Tally& tally, const CoreRow* core = nullptr
   ArithmeticFields(io, "cube_work", tally.cube);
   TrafficFields(io, "gm_bytes_read", tally.gmRead);
   TrafficFields(io, "gm_bytes_written", tally.gmWritten);
+  io.Optional("hbm_bytes", tally.hbmBytes);
   io.Optional("critical_cycles", tally.critical);
 }
 
@@ -172,6 +173,7 @@ static void Fields(auto& io, ChipFacts& chip) {
   io("chip", chip.name);
   io("part", chip.part);
   io("megahertz", chip.megahertz);
+  io("l2_bytes_per_cycle", chip.l2BytesPerCycle);
   io("hbm_bytes_per_cycle", chip.hbmBytesPerCycle);
   io("cube_cores", chip.cubeCores);
   io("vector_cores", chip.vectorCores);
@@ -205,7 +207,8 @@ Json ToJson(const LaunchRecord& launch, const ChipFacts& chip) {
   if (const std::optional<Roofline> roofline = RooflineOf(launch, chip)) {
     io.json["roofline"] = {{"operations_per_byte", roofline->operationsPerByte},
                            {"compute_floor_cycles", roofline->computeFloor},
-                           {"memory_floor_cycles", roofline->memoryFloor},
+                           {"l2_floor_cycles", roofline->l2Floor},
+                           {"hbm_floor_cycles", roofline->hbmFloor},
                            {"roof", roofline->Roof()},
                            {"attained", roofline->attained}};
   }

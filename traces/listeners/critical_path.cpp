@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "traces/selection.h"
+
 namespace ascsim {
 namespace {
 
-constexpr uint32_t kNodesPerEvent = 4;  // At most.
+constexpr uint32_t kNodesPerEvent = 5;  // At most.
 constexpr size_t kExactSpans = 20'000;  // A longer path is drawn in about kCoarseSpans pieces.
 constexpr size_t kCoarseSpans = 2048;
 
@@ -79,17 +81,22 @@ CriticalPath::NodeId CriticalPath::LatestBy(Lane& lane, Cycle time) {
   return node;
 }
 
-// S waited for room in a queue, or the instruction waited there while later ones had their events. Then its dispatch
-// is spliced in before theirs.
+// This is the core's first event, or S waited for room in a queue, or the instruction waited there while later ones had
+// their events. Then its dispatch is spliced in before theirs.
 CriticalPath::NodeId CriticalPath::AddUnusualDispatch(const InstructionEvent& event) {
   Core& core = cores_[event.core];
   Lane& scalar = core.lanes[Index(Pipe::S)];
+  // No line is to blame for the time before a core starts.
+  const Cycle begin = DispatchBegin(event);
+  if (scalar.Size() == 0) scalar.Push({0, NewNode(0, begin, 0, event.core, Pipe::S)});
+
   uint32_t later = 0;
   while (later < scalar.Size() && scalar.Back(later).serial > event.serial) ++later;
   if (later + 2 > Lane::kLength || event.scalarBusy + event.queueStall == 0) return LatestBy(scalar, event.dispatched);
 
   const NodeId next = later > 0 ? scalar.Back(later - 1).node : 0;
   const NodeId previous = later > 0 ? nodes_[next].before : scalar.Latest().node;
+  nodes_[previous].end = std::min(nodes_[previous].end, begin);  // It may show that the core started earlier.
   NodeId node = NewNode(previous, event.dispatched - event.queueStall, event.place, event.core, Pipe::S);
   scalar.Insert(later, {event.serial, node});
   if (event.queueStall > 0) {

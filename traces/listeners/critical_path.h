@@ -40,7 +40,7 @@ class CriticalPath {
     Core& core = cores_[event.core];
     Lane& scalar = core.lanes[Index(Pipe::S)];
     NodeId before = 0;
-    if (event.serial > scalar.Latest().serial && event.queueStall == 0) [[likely]] {
+    if (event.serial > scalar.Latest().serial && event.queueStall == 0 && scalar.Size() > 0) [[likely]] {
       before = NewNode(scalar.Latest().node, event.dispatched, event.place, event.core, Pipe::S);
       scalar.Push({event.serial, before});
     } else {

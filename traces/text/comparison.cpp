@@ -61,6 +61,7 @@ void AddTally(Figures& figures, const Tally& tally) {
   figures.push_back({"GM bytes read", tally.gmRead.requested});
   figures.push_back({"GM bytes written", tally.gmWritten.requested});
   figures.push_back({"GM bytes moved", tally.gmRead.moved + tally.gmWritten.moved});
+  figures.push_back({"HBM bytes", tally.hbmBytes});
 }
 
 Section WholeKernel(const LaunchRecord& kernel) {

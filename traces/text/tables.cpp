@@ -172,8 +172,7 @@ std::string Efficiency(const LaunchRecord& launch, const ChipFacts& chip, const 
   std::string text;
   if (const std::optional<Roofline> roofline = RooflineOf(launch, chip)) {
     text += fmt::format("  roofline  {} of the chip's {} roof", Percentage(roofline->attained, 1), roofline->Roof());
-    if (roofline->memoryFloor > 0)
-      text += fmt::format(", at {:.3g} operations per GM byte", roofline->operationsPerByte);
+    if (roofline->l2Floor > 0) text += fmt::format(", at {:.3g} operations per GM byte", roofline->operationsPerByte);
     text += '\n';
   }
   const Tally total = launch.Total();
