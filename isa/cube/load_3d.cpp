@@ -13,8 +13,8 @@ namespace {
 const Opcode kLoad3d("LoadData (3D)", "dma");
 
 // The cut is gathered as whole squares, and then moved like any matrix of fractals.
-struct Load {
-  Load(Operand to, const Convolution& from, const ImageToColumn& cut, bool transposes)
+struct ImageLoad {
+  ImageLoad(Operand to, const Convolution& from, const ImageToColumn& cut, bool transposes)
       : dst(to),
         source(from),
         matrix(cut),
@@ -62,10 +62,10 @@ bool IsEmpty(const Load3d& load) {
          load.channels == 0 || load.mExtension == 0 || load.kExtension == 0 || load.repeat.times == 0;
 }
 
-Load Lower(const Load3d& load, Arch arch) {
+ImageLoad Lower(const Load3d& load, Arch arch) {
   const ImageToColumn::Cut cut = {load.mStart, load.kStart, IsEmpty(load) ? 0 : load.mExtension, load.kExtension,
                                   load.repeat};
-  Load lowered(load.dst, load.source, {load.source, load.channels, cut}, load.transposed);
+  ImageLoad lowered(load.dst, load.source, {load.source, load.channels, cut}, load.transposed);
   if (arch != Arch::V3510 && SpaceOf(load.dst.address) == Space::L0A) {
     lowered.layout = {lowered.ResultColumns(), 1};
   } else {
@@ -74,7 +74,7 @@ Load Lower(const Load3d& load, Arch arch) {
   return lowered;
 }
 
-Load Lower(const Load3dLine& load) {
+ImageLoad Lower(const Load3dLine& load) {
   const Convolution& source = load.source;
   const int64_t c0 = FractalColumns(source.type);
   const int64_t channels = load.smallChannels != 0 ? c0 / 4 : (int64_t{load.c1Index} + load.repeatTimes) * c0;
@@ -87,7 +87,7 @@ Load Lower(const Load3dLine& load) {
                                   .rows = kFractalRows,
                                   .columns = c0,
                                   .repeat = {.stride = 1, .times = load.repeatTimes, .alongK = load.alongM == 0}};
-  Load lowered(load.dst, source, {source, static_cast<uint32_t>(channels), cut}, false);
+  ImageLoad lowered(load.dst, source, {source, static_cast<uint32_t>(channels), cut}, false);
   lowered.layout = {load.jumpStride, load.jumpStride};
   return lowered;
 }
@@ -116,7 +116,7 @@ void RequireWholeFractals(Plan& plan, int64_t kStart, DataType type) {
 }  // namespace
 
 void Load3d::Describe(Plan& plan) const {
-  const Load load = Lower(*this, plan.arch);
+  const ImageLoad load = Lower(*this, plan.arch);
   load.Price(plan);
   if (IsEmpty(*this)) return;
   CheckConvolution(plan, dst, source);
@@ -135,7 +135,7 @@ void Load3d::Describe(Plan& plan) const {
 }
 
 void Load3dLine::Describe(Plan& plan) const {
-  const Load load = Lower(*this);
+  const ImageLoad load = Lower(*this);
   load.Price(plan);
   if (plan.arch != Arch::V2002) return plan.Unsupported("LoadData with LoadData3DParamsV1 needs a 310P");
   if (load.transposed && BitsOf(source.type) != 16) {

@@ -15,13 +15,13 @@ namespace {
 
 using Kind = VectorCast::Kind;
 
-struct Definition {
+struct CastDefinition {
   Opcode opcode;
   ElementOp first;  // Applied to the sources, in their own type.
 };
 
 // In the order of Kind.
-const Definition kDefinitions[] = {
+const CastDefinition kCastDefinitions[] = {
     {{"Cast", "vector.cast"}, ElementOp::Copy},
     {{"Truncate", "vector.cast"}, ElementOp::Copy},
     {{"AddReluCast", "vector.fused_cast"}, ElementOp::AddRelu},
@@ -119,7 +119,7 @@ void ConvertLanes(const VectorCast& cast, Machine& machine, void* dst, const voi
 void VectorCast::Describe(Plan& plan) const {
   const Walk walk = WalkOf(*this);
   const Support any = {~types::kNone, ~types::kNone, ~types::kNone};
-  if (!walk.Begin(plan, kDefinitions[Index(kind)].opcode, any, from) || !RequireCast(plan, *this)) return;
+  if (!walk.Begin(plan, kCastDefinitions[Index(kind)].opcode, any, from) || !RequireCast(plan, *this)) return;
   const Stream out = DstStream(*this, walk);
   walk.DeclareSource(plan, src1.IsVector() ? "src0" : "src", src0, BitsOf(from), out);
   walk.DeclareSource(plan, "src1", src1, BitsOf(from), out);
@@ -131,7 +131,7 @@ void VectorCast::Describe(Plan& plan) const {
 void VectorCast::Execute(Machine& machine) const {
   const Walk walk = WalkOf(*this);
   const Stream out = DstStream(*this, walk), in = walk.StreamOf(src0, BitsOf(from));
-  const ElementOp first = kDefinitions[Index(kind)].first;
+  const ElementOp first = kCastDefinitions[Index(kind)].first;
   const bool narrowsInPlace = out.at.address == in.at.address && out.bits <= in.bits && !KeepsNans(*this);
   const bool atOnce =
       kind == Kind::Cast && !ScalesToHalf(*this) && (narrowsInPlace || !walk.HullOf(out).Overlaps(walk.HullOf(in)));

@@ -34,6 +34,7 @@ class ChunkMatrices {
     ComputeInverse(chunk);
     ComputeScores(chunk);
     ComputeDecayedKeys(chunk);
+    SYNC(V_S);  // The row updates read their coefficients from these matrices.
   }
 
   const uint32_t keyPitch;

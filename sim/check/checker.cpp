@@ -305,6 +305,8 @@ Checker::Signal Checker::AcquireSignals(const Footprint& footprint) {
 void Checker::DeclareBuffer(const Core& core, const char* label, Interval bytes, PlaceId place) {
   const Space space = SpaceOf(bytes.begin);
   if (space == Space::Gm || core.memories[Index(space)] == nullptr) return;
+  // A cube core's view of a UB must not hide the buffers of its owner.
+  if (space <= Space::SecondUb && core.Kind() == CoreKind::Cube) return;
   shadows_.Of(core, space).buffers[OffsetOf(bytes.begin)] = {label, OffsetsOf(bytes), place};
 }
 

@@ -15,6 +15,7 @@ struct SyncGroup {
   SyncUse::Sort sort = SyncUse::Sort::PipeBarrier;
   bool keep = false;
   uint64_t count = 0;
+  uint32_t order = 0;
 };
 
 std::vector<SyncGroup> GroupSyncs(const std::vector<SyncUse>& uses) {
@@ -24,7 +25,8 @@ std::vector<SyncGroup> GroupSyncs(const std::vector<SyncUse>& uses) {
                      {use.name},
                      use.sort,
                      use.keep,
-                     use.count};
+                     use.count,
+                     use.order};
     std::erase_if(groups, [&](const SyncGroup& group) {
       if (!group.lines.contains(use.first.position) && !group.lines.contains(use.second.position)) return false;
       merged.lines.insert(group.lines.begin(), group.lines.end());
@@ -32,14 +34,16 @@ std::vector<SyncGroup> GroupSyncs(const std::vector<SyncUse>& uses) {
       merged.sort = std::min(merged.sort, group.sort);
       merged.keep = merged.keep || group.keep;
       merged.count += group.count;
+      merged.order = std::min(merged.order, group.order);
       return true;
     });
     groups.push_back(std::move(merged));
   }
   std::erase_if(groups, [](const SyncGroup& group) { return group.keep; });
-  // Of two syncs that cover for each other, the first to be tried goes.
-  std::ranges::sort(groups, {},
-                    [](const SyncGroup& group) { return std::pair(group.sort, group.lines.begin()->first); });
+  // Of two syncs that cover for each other, the first to be tried goes: the dearer, or else the later.
+  std::ranges::sort(groups, {}, [](const SyncGroup& group) {
+    return std::tuple(group.sort, ~group.order, group.lines.begin()->first);
+  });
   return groups;
 }
 
@@ -109,6 +113,7 @@ class Experiments {
         TryNarrowing(group, advice);
       }
     }
+    std::ranges::sort(advice.notes, {}, [](const FindingRecord& note) { return note.locations[0].frame.position; });
     advice.remark = advice.notes.empty()
                         ? "Every flag and barrier that could be tried is needed."
                         : fmt::format(

@@ -45,6 +45,7 @@ static void Fields(auto& io, SyncUse& use) {
   io("name", use.name);
   io("keep", use.keep);
   io("count", use.count);
+  io("order", use.order);
 }
 
 static void Fields(auto& io, SessionOptions& options) {

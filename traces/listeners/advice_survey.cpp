@@ -51,6 +51,7 @@ void AdviceSurvey::AddSync(const InstructionEvent& event) {
 
   SyncUse& use = syncs_[{isBarrier ? event.place : event.cause.place, event.place}];
   if (use.count++ > 0) return;
+  use.order = static_cast<uint32_t>(event.serial);
   using enum SyncUse::Sort;
   if (isBarrier) {
     use.sort = event.pipe == Pipe::S ? AllPipeBarrier : PipeBarrier;

@@ -19,6 +19,7 @@ struct SyncUse {
   std::string name;   // "V_S", "PIPE_ALL"
   bool keep = false;  // A queue's own sync, or one whose need is disputed.
   uint64_t count = 0;
+  uint32_t order = 0;  // Where in its core's program it first ran.
 };
 
 struct Survey {

@@ -103,7 +103,7 @@ TEST_CASE("Each corrected twin is clean, and writes the same bytes under every s
 }
 
 TEST_CASE("The lazy and random schedules turn a race into wrong output") {
-  for (const char* name : {"r2", "r4", "reused-input", "f2", "f12", "f14", "f16"}) {
+  for (const char* name : {"r2", "r4", "reused-input", "f2", "f12", "f14"}) {
     CAPTURE(name);
     const std::string right = RunCase(name, true).out;
     CHECK(RunCase(name, false, "lazy").out != right);

@@ -13,7 +13,7 @@ namespace {
 using Catch::Contains;
 using nlohmann::json;
 
-const std::string kProgram = SourcePath("tests/tools/cli/program.asc");
+const std::string kOutputsProgram = SourcePath("tests/tools/cli/program.asc");
 const std::string kHostileName = "Tile <b>\"&</script>";
 
 // Presses each button, sweeps the pointer over each chart, and leaves a tooltip of the multiply in the title.
@@ -42,13 +42,13 @@ std::string Squeezed(const std::string& text) {
 
 std::string Output(const std::string& option, const std::string& mode) {
   const std::string file = ScratchFolder() / (mode + option);
-  RunAscsim({"run", kProgram, option, file, "--", mode});
+  RunAscsim({"run", kOutputsProgram, option, file, "--", mode});
   return file;
 }
 
 TEST_CASE("The report counts by region, entry, function, line, path and buffer") {
-  const RunResult result = test::Run(
-      {kProgram, "--explain", "--by", "region", "--by", "buffer", "--schedule", GENERATE("eager", "lazy", "random:7")});
+  const RunResult result = test::Run({kOutputsProgram, "--explain", "--by", "region", "--by", "buffer", "--schedule",
+                                      GENERATE("eager", "lazy", "random:7")});
   const json launch = json::parse(result.report).at("launches").at(0);
 
   const json& tile = launch["regions"].at(0);
@@ -65,7 +65,7 @@ TEST_CASE("The report counts by region, entry, function, line, path and buffer")
   for (const json& function : launch["functions"]) CHECK(function["vector"] == (function["name"] == "Scale" ? 16 : 0));
   uint64_t critical = 0;
   for (const json& line : launch["lines"]) {
-    CHECK(line["vector"] == (line.value("line", 0) == LineOf(kProgram, "the multiply") ? 16 : 0));
+    CHECK(line["vector"] == (line.value("line", 0) == LineOf(kOutputsProgram, "the multiply") ? 16 : 0));
     critical += line.value("critical_cycles", 0);
   }
   CHECK(critical == launch["cycles"]);
@@ -78,8 +78,9 @@ TEST_CASE("The report counts by region, entry, function, line, path and buffer")
 
 TEST_CASE("Asking for more detail does not change the timing") {
   const auto headline = [](const std::string& text) { return text.substr(0, text.find('\n')); };
-  const RunResult detailed = test::Run({kProgram, "--by", "line", "--by", "function", "--by", "core", "--by", "pipe"});
-  CHECK(headline(detailed.err) == headline(RunAscsim({"run", kProgram}).err));
+  const RunResult detailed =
+      test::Run({kOutputsProgram, "--by", "line", "--by", "function", "--by", "core", "--by", "pipe"});
+  CHECK(headline(detailed.err) == headline(RunAscsim({"run", kOutputsProgram}).err));
   CHECK_THAT(Squeezed(detailed.err), Contains("Scale 16 0 0 0 16") && Contains("AIV 1 ") && Contains("AIV MTE2 "));
 }
 
@@ -89,7 +90,7 @@ TEST_CASE("SARIF names each finding's rule, level and lines") {
   CHECK(result["ruleId"] == "deadlock");
   CHECK(result["level"] == "error");
   const json& location = result.at("locations").at(0).at("physicalLocation");
-  CHECK(location["region"]["startLine"] == LineOf(kProgram, "the wait"));
+  CHECK(location["region"]["startLine"] == LineOf(kOutputsProgram, "the wait"));
   CHECK_THAT(location["artifactLocation"]["uri"], Catch::EndsWith("program.asc"));
 }
 
@@ -123,13 +124,14 @@ TEST_CASE("A browser draws every part of the page") {
     return;
   }
   const std::string page = WriteScratchFile("page.html", ReadFile(Output("--html", "race")) + kUseEveryControl);
- const RunResult browser =
+  const RunResult browser =
       RunProgram({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
                   "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
-                  "--user-data-dir=" + (ScratchFolder() / "browser").string(), "--virtual-time-budget=5000", "--dump-dom", "file://" + page});
+                  "--user-data-dir=" + (ScratchFolder() / "browser").string(), "--virtual-time-budget=5000",
+                  "--dump-dom", "file://" + page});
   const std::string shown = browser.out.substr(0, browser.out.find("</main>"));
   CHECK_THAT(browser.err, !Contains("CONSOLE"));
-CHECK(browser.out.find("<title>pointed at Muls on AIV") != std::string::npos);
+  CHECK(browser.out.find("<title>pointed at Muls on AIV") != std::string::npos);
   for (const std::string title : {"Findings", "Timeline", "Stalls", "Critical path", "UB map", "Source"}) {
     CHECK(shown.find("<h2>" + title + "</h2>") != std::string::npos);
   }

@@ -40,7 +40,7 @@ struct FinishDeviceCode : PassInfoMixin<FinishDeviceCode> {
   }
 };
 
-void Register(PassBuilder& builder) {
+void RegisterPasses(PassBuilder& builder) {
   builder.registerPipelineStartEPCallback([](ModulePassManager& passes, OptimizationLevel) {
     passes.addPass(Separate());
     passes.addPass(GlobalDCEPass());
@@ -56,5 +56,5 @@ void Register(PassBuilder& builder) {
 }  // namespace ascsim::plugin
 
 extern "C" llvm::PassPluginLibraryInfo llvmGetPassPluginInfo() {
-  return {LLVM_PLUGIN_API_VERSION, "ascsim", "1", ascsim::plugin::Register};
+  return {LLVM_PLUGIN_API_VERSION, "ascsim", "1", ascsim::plugin::RegisterPasses};
 }
