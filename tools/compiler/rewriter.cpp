@@ -36,6 +36,7 @@ class Rewriter {
   std::optional<Rewritten> Run() {
     for (size_t index = 0; index < tokens_.size(); ++index) {
       if (tokens_[index] == "[") DropExecutionSpaces(index);
+      if (tokens_[index] == "[" || tokens_[index] == "__attribute__") RespellKernelType(index);
       if (IsTriple(index, "<")) RewriteLaunch(index);
       if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
     }
@@ -109,6 +110,27 @@ class Rewriter {
     if (!Is(close, "]") || !qualifiesFunction) return;
     Insert(open, " ", open);
     Erase(open, close + 1);
+  }
+
+  bool Spells(size_t index, std::initializer_list<std::string_view> words) const {
+    return std::ranges::all_of(words, [&](std::string_view word) { return Is(index++, word); });
+  }
+
+  // clang would ignore the vendor's attributes, so they become the qualifiers that mean the same.
+  void RespellKernelType(size_t start) {
+    for (const auto& [name, qualifier] : {std::pair{"aic", "__cube__ "}, {"aiv", "__vector__ "}}) {
+      if (!Spells(start, {"__attribute__", "(", "(", name, ")", ")"})) continue;
+      Insert(start, qualifier, start);
+      Erase(start, start + 6);
+    }
+    if (!Spells(start, {"[", "[", "bisheng", "::", "core_ratio", "("})) return;
+    size_t close = start + 6;
+    while (close < tokens_.size() && !Is(close, "]")) ++close;
+    if (!Spells(close - 1, {")", "]", "]"})) return;
+    Insert(start, "__mix__", start);
+    Erase(start, start + 5);
+    Insert(close, " ", close);
+    Erase(close, close + 2);
   }
 
   // In any other declaration the qualifier only says what a pointer points to.

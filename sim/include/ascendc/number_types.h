@@ -61,7 +61,7 @@ constexpr uint64_t EncodeScalar(T value) {
 template <DataType kType>
 class Float16 {
   template <class T>
-  static constexpr bool kNarrow = std::is_same_v<T, Float16> || std::is_integral_v<T>;
+  static constexpr bool kNarrow = std::is_base_of_v<Float16, T> || std::is_integral_v<T>;
   template <class A, class B>
   using Result = std::enable_if_t<kNarrow<A> && kNarrow<B>, Float16>;
 

@@ -86,6 +86,18 @@ TEST_CASE("Each sync between cores orders them") {
   CHECK(RunOn(chip, "cores", {"--", "crowded"}).Find("deadlock"));
 }
 
+TEST_CASE("The harmless habits of template libraries are faults only once they matter") {
+  CheckAllEqual(RunOn("950", "libraries"));
+  for (const auto& [fault, kind] :
+       {std::pair{"table", "out-of-bounds"}, {"division", "crash"}, {"unsaid", "bad-parameter"}}) {
+    const RunResult run = RunOn("950", "libraries", {"--", fault});
+    INFO(run.err);
+    REQUIRE(run.findings.size() == 1);
+    CHECK(run.findings[0].kind == kind);
+    CHECK(run.findings[0].lines.at(0) == LineOf(Program("libraries"), std::string("// ") + fault));
+  }
+}
+
 TEST_CASE("Kernels print, and host calls fail as on a device") {
   const RunResult run = RunOn("950", "utilities");
   INFO(run.err);

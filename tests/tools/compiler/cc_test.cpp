@@ -49,6 +49,7 @@ TEST_CASE("A CMake project finds the package ASC with one argument") {
       RunProgram({"cmake", "-G", "Ninja", "-S", InProject(""), "-B", build, "-DCMAKE_PREFIX_PATH=" ASCSIM_BINARY_DIR}));
   OutputOf(RunProgram({"cmake", "--build", build}));
   CHECK(OutputOf(RunProgram({build + "/demo"})) == "value 13510\n");
+  CHECK_THAT(OutputOf(RunProgram({"ldd", build + "/host_only"})), Contains("/lib/libascsim.so"));
   CHECK_THAT(OutputOf(RunProgram({"ctest", "--test-dir", build})), Contains("0 tests failed out of 1"));
   CHECK_THAT(OutputOf(RunProgram({"cmake", "--build", build})), Contains("no work to do"));
   CHECK_THAT(OutputOf(RunProgram({"ninja", "-C", build, "-t", "deps"})), Contains("project/fill.h"));

@@ -65,6 +65,12 @@ TEST_CASE("Execution spaces are dropped and local arrays are marked") {
   CHECK(RewrittenText("__cbuf__ P<A, 2>::T x[8];") == "ASCSIM_LOCAL_ARRAY(L1) __cbuf__ P<A, 2>::T x[8];");
 }
 
+TEST_CASE("The vendor's attributes for a kernel's type become qualifiers") {
+  CHECK(RewrittenText("[[bisheng::core_ratio(1, N)]]G void k();") == "__mix__(1, N) G void k();");
+  CHECK(RewrittenText("G __attribute__((aic)) void k();") == "G __cube__  void k();");
+  CHECK(RewrittenText("G __attribute__((aiv))void k();") == "G __vector__ void k();");
+}
+
 TEST_CASE("The host's view keeps directives, kernel types and bodies of uncertain extent") {
   const Markers markers = {{"G"}, {"D"}};
   CHECK(WithoutDeviceBodies("G void k() {\n#if A\nKERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_X); {f();}\n#endif\n} int x;",

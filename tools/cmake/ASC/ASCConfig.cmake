@@ -12,6 +12,8 @@ set(ENV{ASCEND_HOME_PATH} "${ASCSIM_ROOT}/share/ascsim")
 set(ASCSIM_INCLUDE_DIRS "$ENV{ASCEND_HOME_PATH}/include" "$ENV{ASCEND_HOME_PATH}/aliases" "$ENV{ASCEND_HOME_PATH}")
 include_directories(SYSTEM ${ASCSIM_INCLUDE_DIRS})
 link_directories("${ASCSIM_ROOT}/lib" "${ASCSIM_ROOT}/share/ascsim/lib64")
+# Projects turn CMake's own run paths off, since the toolkit's set_env.sh leads to its libraries.
+add_link_options("LINKER:-rpath,${ASCSIM_ROOT}/lib")
 
 function(ascendc_compile_definitions)
   target_compile_definitions(${ARGV})

@@ -60,6 +60,23 @@ void RunFixpipe(const Dst& dst, const Src& src, Operand parameters, const Ascend
   IssueInOlderUnits(fixpipe);
 }
 
+// On the 950 the configuration chooses between UB and L1. The tensor gives an offset, and may have no position.
+template <class T>
+AscendC::LocalTensor<T> DestinationOf(AscendC::LocalTensor<T> dst, bool toUb) {
+  const Space space = SpaceOf(OperandOf(dst).address);
+  if (space == (toUb ? Space::L1 : Space::Ub)) {
+    rt::Report(FindingKind::BadParameter, "set isToUB in the FixpipeConfig for a tensor in UB, and only then",
+               "dst is in %s, but the FixpipeConfig sends the result to %s", NameOf(space), toUb ? "UB" : "L1");
+  }
+  if (space == Space::Gm) dst.address_.logicPos = Index(toUb ? AscendC::TPosition::VECCALC : AscendC::TPosition::A1);
+  return dst;
+}
+
+template <class T>
+const AscendC::GlobalTensor<T>& DestinationOf(const AscendC::GlobalTensor<T>& dst, bool /*toUb*/) {
+  return dst;
+}
+
 template <const AscendC::FixpipeConfig& config, class Dst, class Src>
 void RunFixpipe(const Dst& dst, const Src& src, Operand parameters,
                 const AscendC::FixpipeParamsArch3510<config.format>& params) {
@@ -75,7 +92,7 @@ void RunFixpipe(const Dst& dst, const Src& src, Operand parameters,
     ThisCore().cube.batch = {params.params.dnNum, params.params.srcNzMatrixStride, params.params.dstDnMatrixStride};
   }
   SetQuantParameter(params);
-  Fixpipe fixpipe = FixpipeOf(dst, src, parameters, params, config.format);
+  Fixpipe fixpipe = FixpipeOf(DestinationOf(dst, config.isToUB), src, parameters, params, config.format);
   if constexpr (config.format == CO2Layout::COLUMN_MAJOR) fixpipe.srcRowStride = params.params.srcNzC0Stride;
   fixpipe.relu = params.reluEn || params.preReluMode == AscendC::ReluMode::NORMAL_RELU;
   fixpipe.channelSplit = params.isChannelSplit;
