@@ -102,11 +102,14 @@ class Order {
       std::ranges::pop_heap(frontier_);
       const uint32_t next = frontier_.back();
       frontier_.pop_back();
-      ForEachProducer(operations_, next, [&](uint32_t producer) {
-        if (std::exchange(nodes_[producer].visitedFor, store) == store) return;
-        frontier_.push_back(producer);
+      const auto reach = [&](uint32_t earlier) {
+        if (earlier >= next || std::exchange(nodes_[earlier].visitedFor, store) == store) return;
+        frontier_.push_back(earlier);
         std::ranges::push_heap(frontier_);
-      });
+      };
+      ForEachProducer(operations_, next, reach);
+      // Writing a register also depends on the last write of it.
+      reach(Index(operations_[next].sources.old) - 1);
     }
     return nodes_[load].visitedFor == store;
   }
