@@ -14,6 +14,13 @@ Bits BitsOfPattern(Value pattern) {
   return bits;
 }
 
+// Merging into a fresh register is common, and the lanes that it keeps are normally padding.
+bool ReadsUnwritten(const Operation& operation, uint32_t position) {
+  const auto& [a, b, old, mask] = operation.sources;
+  return std::ranges::any_of(std::array{a, b, Accumulates(operation.form) ? old : Value::None, mask},
+                             [position](Value value) { return Index(value) > position && Index(value) < kPatternTag; });
+}
+
 // The source bytes of the groups whose results are used.
 Bits GroupsBehind(Form form, const Bits& used) {
   const uint32_t groupBytes = form.amount * WidthOf(form.from);
@@ -29,18 +36,21 @@ Dataflow::Dataflow(Operations operations, Value observed) : operations_(operatio
   sources_.reserve(count);
   for (uint32_t i = 0; i < count; ++i) {
     const auto& [a, b, old, mask] = operations[i].sources;
-    const Value before = ReadsOld(operations[i].form) ? old : Value::Undefined;
+    const Value before = ReadsOld(operations[i].form) ? old : Value::None;
     sources_.push_back({Adopt(a, i), Adopt(b, i), Adopt(before, i), Adopt(mask, i)});
     if (MakesMask(operations[i].form.code)) FoldMask(i);
   }
-  if (observed != Value::Undefined) Use(Adopt(observed, count), Bits::All());
+  if (observed != Value::None) Use(Adopt(observed, count), Bits::All());
   for (uint32_t i = count; i-- > 0;) {
-    if (MustRun(i) && !SkipsRoundTrip(i)) PassUseBack(i);
+    if (!MustRun(i) || SkipsRoundTrip(i)) continue;
+    Bits& usedOfNothing = facts_.front().used = {};
+    PassUseBack(i);
+    if (usedOfNothing.Any() && ReadsUnwritten(operations[i], i)) firstUnwrittenRead_ = i;
   }
 }
 
 Value Dataflow::Resolve(Value value) const {
-  while (facts_[Index(value)].same != Value::Undefined) value = facts_[Index(value)].same;
+  while (facts_[Index(value)].same != Value::None) value = facts_[Index(value)].same;
   return value;
 }
 
@@ -52,7 +62,7 @@ Sources Dataflow::SourcesOf(uint32_t position) const {
 bool Dataflow::MustRun(uint32_t position) const {
   const Code code = operations_[position].form.code;
   const Facts& result = facts_[position + 1];
-  return IsStore(code) || code == Code::ClearAr || (result.used.Any() && result.same == Value::Undefined);
+  return IsStore(code) || code == Code::ClearAr || (result.used.Any() && result.same == Value::None);
 }
 
 Value Dataflow::Constant(const Bits& bits) {
@@ -63,7 +73,7 @@ Value Dataflow::Constant(const Bits& bits) {
 
 Value Dataflow::Adopt(Value value, uint32_t position) {
   // A register keeps nothing from an earlier vector function.
-  if (Index(value) < kPatternTag) return Index(value) <= position ? Resolve(value) : Value::Undefined;
+  if (Index(value) < kPatternTag) return Index(value) <= position ? Resolve(value) : Value::None;
   const auto [entry, isNew] = patterns_.try_emplace(value);
   if (isNew) entry->second = Constant(BitsOfPattern(value));
   return entry->second;
@@ -94,7 +104,7 @@ bool Dataflow::SkipsRoundTrip(uint32_t position) {
   const bool undoes = place.code == Code::Shuffle && place.mode == Index(Shuffle::Place) && place.type == pick.type &&
                       place.amount == pick.amount && place.part == pick.part;
   const Value original = sources_[earlier].a;
-  if (!undoes || original == Value::Undefined || (used & ~Bits::First(kVectorBytes / pick.amount)).Any()) return false;
+  if (!undoes || original == Value::None || (used & ~Bits::First(kVectorBytes / pick.amount)).Any()) return false;
   facts_[position + 1].same = original;
   Use(original, used);
   return true;

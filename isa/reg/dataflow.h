@@ -3,6 +3,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "isa/reg/bits.h"
@@ -14,7 +15,7 @@ namespace ascsim::reg {
 class Dataflow {
  public:
   // `observed` is used in full even if it is never stored.
-  explicit Dataflow(Operations operations, Value observed = Value::Undefined);
+  explicit Dataflow(Operations operations, Value observed = Value::None);
 
   size_t ValueCount() const { return facts_.size(); }
   // With patterns, folded masks and shuffles that undo each other replaced by what they stand for.
@@ -26,12 +27,14 @@ class Dataflow {
   const Bits& Possible(Value value) const { return facts_[Index(value)].possible; }
   const Bits& Used(Value value) const { return facts_[Index(value)].used; }
   bool MustRun(uint32_t position) const;
+  // The first operation that computes something of use from a register which nothing has written.
+  std::optional<uint32_t> FirstUnwrittenRead() const { return firstUnwrittenRead_; }
 
  private:
   struct Facts {
     Bits possible = Bits::All();
     Bits used;
-    Value same = Value::Undefined;
+    Value same = Value::None;
   };
 
   Value Constant(const Bits& bits);
@@ -46,6 +49,7 @@ class Dataflow {
   std::vector<Facts> facts_;
   std::map<Bits, Value> constants_;
   std::map<Value, Value> patterns_;
+  std::optional<uint32_t> firstUnwrittenRead_;
 };
 
 constexpr Value ResultOf(uint32_t position) { return static_cast<Value>(position + 1); }

@@ -15,7 +15,7 @@ inline constexpr uint32_t kMaskBytes = kVectorBytes / 8;
 inline constexpr Address kArRegister = LocalAddress(Space::Registers, 1016);
 
 // The content of a vector or mask register: the position of its operation from 1, or a pattern.
-enum class Value : uint32_t { Undefined = 0 };
+enum class Value : uint32_t { None = 0, Unwritten = 0x7FFF'FFFF };
 
 // A mask has one bit for each byte of a vector, and a lane obeys the bit of its first byte.
 // This one has `count` bits set, `step` apart.
@@ -105,9 +105,9 @@ struct Form {
 };
 
 struct Sources {
-  Value a = Value::Undefined;
-  Value b = Value::Undefined;
-  Value old = Value::Undefined;  // What the destination variable held before.
+  Value a = Value::None;
+  Value b = Value::None;
+  Value old = Value::None;  // What the destination variable held before.
   Value mask = kAllLanes;
 };
 

@@ -39,7 +39,7 @@ class Allocator {
   uint32_t Read(Value value) {
     uint32_t& slot = slots_[Index(value)];
     const bool isConstant = dataflow_.IsConstant(value);
-    if (slot != 0 || value == Value::Undefined || (!isConstant && !dataflow_.Used(value).Any())) return slot;
+    if (slot != 0 || value == Value::None || (!isConstant && !dataflow_.Used(value).Any())) return slot;
     if (isConstant || free_.empty()) {
       slot = static_cast<uint32_t>(registers_.size());
       registers_.emplace_back().Mask() = dataflow_.Possible(value);
@@ -70,6 +70,12 @@ Program::Program(Operations operations, Setting setting, Value observed)
   const Dataflow dataflow(operations_, observed);
   CollectFootprints(dataflow);
   Lower(dataflow, observed);
+  FindMisuse(operations_, misuse_);
+  if (const auto position = dataflow.FirstUnwrittenRead()) {
+    misuse_.Report(FindingKind::Uninitialized, "this reads a register that nothing in its vector function has written");
+    misuse_.Suggest("set it first, with Duplicate or a load, or for a mask with CreateMask");
+    misuse_.problems.back().place = operations_[*position].place;
+  }
 }
 
 bool Program::Matches(Operations operations, Setting setting) const {
@@ -175,8 +181,7 @@ void Program::Review(Machine& machine) {
     std::vector<Run> runs;
     runs.reserve(fixedRuns_.size() + latestRuns_.size());
     std::ranges::merge(fixedRuns_, latestRuns_, std::back_inserter(runs), {}, &Run::operation, &Run::operation);
-    hazards_.problems.clear();
-    FindMisuse(operations_, hazards_);
+    hazards_ = misuse_;
     FindRaces(operations_, runs, hazards_);
     cycles_ = CyclesOf(operations_, runs, setting_.banks, machine);
   }

@@ -24,7 +24,7 @@ struct Setting {
 
 class Program {
  public:
-  Program(Operations operations, Setting setting, Value observed = Value::Undefined);
+  Program(Operations operations, Setting setting, Value observed = Value::None);
 
   bool Matches(Operations operations, Setting setting) const;
   size_t Size() const { return operations_.size(); }
@@ -47,7 +47,8 @@ class Program {
   std::vector<Register> registers_;
   uint32_t observed_ = 0;
 
-  Diagnosis faults_;
+  Diagnosis faults_;  // These stop it from running,
+  Diagnosis misuse_;  // and these do not.
   std::vector<Run> fixedRuns_;
   std::vector<Access> accesses_;
   bool touchesMore_ = false;

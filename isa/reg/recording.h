@@ -69,7 +69,7 @@ constexpr uint32_t LaneWidth(Form form) {
 template <class Visit>
 void ForEachProducer(Operations operations, uint32_t position, Visit visit) {
   const auto& [a, b, old, mask] = operations[position].sources;
-  for (const Value value : {a, b, ReadsOld(operations[position].form) ? old : Value::Undefined, mask}) {
+  for (const Value value : {a, b, ReadsOld(operations[position].form) ? old : Value::None, mask}) {
     if (Index(value) - 1 < position) visit(Index(value) - 1);
   }
 }

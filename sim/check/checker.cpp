@@ -51,23 +51,26 @@ std::vector<Finding> Checker::EndLaunch() {
 }
 
 bool Checker::ReportProblems(const Core& core, const Diagnosis& diagnosis, PlaceId place) {
+  bool failed = false;
   for (const Problem& problem : diagnosis.problems) {
     const PlaceId at = problem.place != 0 ? problem.place : place;
     if (problem.unsupported)
       environment_.program->Refuse(at, problem.message + (problem.fix.empty() ? "" : "; " + problem.fix));
-    environment_.findings.Add({problem.kind, DefaultSeverity(problem.kind), at, problem.earlier},
-                              [&](Finding& finding) {
-                                finding.message = problem.message;
-                                finding.fix = problem.fix;
-                                finding.locations = {{at, ""}};
-                                if (problem.earlier != 0)
-                                  finding.locations.push_back({problem.earlier, problem.kind == FindingKind::OutOfBounds
-                                                                                    ? "counter mode is turned on here"
-                                                                                    : "the earlier access"});
-                                shadows_.PointAtBuffer(core, problem.address, finding);
-                              });
+    // An instruction cannot tell whether never-written data will do harm.
+    const Severity severity =
+        problem.kind == FindingKind::Uninitialized ? Severity::Warning : DefaultSeverity(problem.kind);
+    failed = failed || severity == Severity::Error;
+    environment_.findings.Add({problem.kind, severity, at, problem.earlier}, [&](Finding& finding) {
+      finding.message = problem.message;
+      finding.fix = problem.fix;
+      finding.locations = {{at, ""}};
+      if (problem.earlier != 0)
+        finding.locations.push_back({problem.earlier, problem.kind == FindingKind::OutOfBounds
+                                                          ? "counter mode is turned on here"
+                                                          : "the earlier access"});
+      shadows_.PointAtBuffer(core, problem.address, finding);
+    });
   }
-  const bool failed = diagnosis.HasError();
   skippedWork_ = skippedWork_ || failed;
   return !failed;
 }

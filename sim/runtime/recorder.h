@@ -33,7 +33,7 @@ class Recorder {
   void Issue();
   reg::Operations Recorded() const { return {operations_.data(), count_}; }
   const std::byte* UbBeforeFunction() const;
-  const reg::Register& Rehearse(reg::Value observed = reg::Value::Undefined);
+  const reg::Register& Rehearse(reg::Value observed = reg::Value::None);
   void CaptureScalarStore();
 
   std::vector<reg::Operation> operations_;  // Only the first `count_` count.

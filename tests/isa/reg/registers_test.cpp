@@ -53,6 +53,7 @@ TEST_CASE("misuse inside a vector function is found at its line") {
       {"unprimed", "bad-parameter"},
       {"misaligned", "misaligned"},
       {"overrun", "out-of-bounds"},
+      {"unwritten", "uninitialized"},
       {"endless", "runaway"},
   }));
   const RunResult run = RunHazard(name);

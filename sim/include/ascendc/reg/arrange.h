@@ -63,7 +63,7 @@ void Duplicate(S& dstReg, S& srcReg, MaskReg mask) {
       ShuffleForm(Shuffle::Broadcast, kWidth, 1, pos == HighLowPart::LOWEST ? 0 : kVectorBytes / kWidth - 1);
   for (int i = 0; i < S::REG_NUM; ++i) {
     Value& value = dstReg.reg[i].value;
-    value = Record(kForm.With(FlagsOf(mode)), {srcReg.reg[i].value, Value::Undefined, value, mask.value});
+    value = Record(kForm.With(FlagsOf(mode)), {srcReg.reg[i].value, Value::None, value, mask.value});
   }
 }
 
@@ -75,7 +75,7 @@ void Arange(S& dstReg, U scalarValue) {
     Form form{Code::Arange, TypeOf<T, S>(), kDescends, FlagsOfHalf<S>(half)};
     form.amount =
         static_cast<uint16_t>((kDescends ? S::REG_NUM - 1 - half : half) * (kVectorBytes / WidthOf(form.type)));
-    return Record(form, {Value::Undefined, Value::Undefined, dstReg.reg[half].value}, ScalarFor<S>(scalarValue));
+    return Record(form, {Value::None, Value::None, dstReg.reg[half].value}, ScalarFor<S>(scalarValue));
   });
 }
 
@@ -113,7 +113,7 @@ void UnPack(S& dstReg, V& srcReg) {
   const Value source = srcReg.reg[0].value;
   Assign(dstReg, [&](uint32_t half) {
     const Value wide = Record(ShuffleForm(Shuffle::Stretch, WidthOf(kFrom), 2, Index(part) + half),
-                              {source, Value::Undefined, dstReg.reg[half].value});
+                              {source, Value::None, dstReg.reg[half].value});
     return IsSignedInteger(kFrom) ? Convert(kExtend, 0, wide, wide, kAllLanes) : wide;
   });
 }

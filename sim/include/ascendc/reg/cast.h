@@ -26,10 +26,10 @@ constexpr Form ConvertForm(DataType to, DataType from, Rounding rounding = Round
 
 inline Value Convert(Form form, uint32_t position, Value source, Value old, Value mask) {
   const uint32_t factor = WidthRatio(form.type, form.from);
-  if (factor == 1) return Record(form, {source, Value::Undefined, old, mask});
+  if (factor == 1) return Record(form, {source, Value::None, old, mask});
   if (BitsOf(form.type) > BitsOf(form.from)) {
     const uint32_t narrow = WidthOf(form.from);
-    return Record(form, {Arrange(Shuffle::Pick, narrow, factor, position, source), Value::Undefined, old,
+    return Record(form, {Arrange(Shuffle::Pick, narrow, factor, position, source), Value::None, old,
                          WidenMask(mask, narrow, factor, position)});
   }
 
@@ -37,7 +37,7 @@ inline Value Convert(Form form, uint32_t position, Value source, Value old, Valu
   const bool merges = form.Has(kMerging);
   form.flags &= ~kMerging;
   const Value placed =
-      Arrange(Shuffle::Place, narrow, factor, position, Record(form, {source, Value::Undefined, old, mask}));
+      Arrange(Shuffle::Place, narrow, factor, position, Record(form, {source, Value::None, old, mask}));
   if (!merges) return placed;
   const Value written =
       ArrangeMask(Shuffle::Place, narrow, factor, position, ArrangeMask(Shuffle::Pick, narrow, factor, 0, mask));
@@ -93,8 +93,8 @@ void ExpSub(S& dstReg, V& srcReg0, V& srcReg1, MaskReg mask) {
   Sources sources{srcReg0.reg[0].value, srcReg1.reg[0].value, dstReg.reg[0].value, mask.value};
   if constexpr (kWiden.from != kWiden.type) {
     static_assert(kWiden.from == DataType::F16 && PositionOf(layout) < 2, "ExpSub takes floats or halves");
-    sources.a = Convert(kWiden, PositionOf(layout), sources.a, Value::Undefined, kAllLanes);
-    sources.b = Convert(kWiden, PositionOf(layout), sources.b, Value::Undefined, kAllLanes);
+    sources.a = Convert(kWiden, PositionOf(layout), sources.a, Value::None, kAllLanes);
+    sources.b = Convert(kWiden, PositionOf(layout), sources.b, Value::None, kAllLanes);
     sources.mask = WidenMask(mask.value, sizeof(half), 2, PositionOf(layout));
   }
   dstReg.reg[0].value = Record(ElementForm<T, S, mode>(ElementOp::ExpSub), sources);

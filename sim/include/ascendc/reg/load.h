@@ -55,14 +55,14 @@ template <class Register>
 void LoadWhole(Register& dst, const volatile void* src, uint32_t offset, uint32_t alignment) {
   Assign(dst, [&](uint32_t half) {
     return Access(AccessForm(Code::Load, 1, kVectorBytes, alignment).With(FlagsOfHalf<Register>(half)),
-                  {Value::Undefined, Value::Undefined, dst.reg[half].value}, src, offset + half * kVectorBytes);
+                  {Value::None, Value::None, dst.reg[half].value}, src, offset + half * kVectorBytes);
   });
 }
 
 // Even elements go to `even`, and odd ones to `odd` if it is given.
 inline void LoadDeinterleaved(uint32_t width, Value& even, Value* odd, const volatile void* src, uint32_t offset) {
   constexpr Form kLoad = AccessForm(Code::Load, 1, kVectorBytes, kBlockBytes);
-  const Sources sources{Value::Undefined, Value::Undefined, even};
+  const Sources sources{Value::None, Value::None, even};
   const Value low = Access(kLoad.With(kPair), sources, src, offset);
   const Value high = Access(kLoad.With(kImplied), sources, src, offset + kVectorBytes);
   even = Arrange(Shuffle::Pick, width, 2, 0, low, high);
@@ -81,7 +81,7 @@ void LoadOne(Register& dst, const volatile void* src, uint32_t offset) {
     LoadDeinterleaved(kHow.width, value, nullptr, src, offset);
   } else {
     const Value loaded = Access(AccessForm(Code::Load, 1, kHow.bytes, NaturalAlignment(kHow.bytes)),
-                                {Value::Undefined, Value::Undefined, value}, src, offset);
+                                {Value::None, Value::None, value}, src, offset);
     value = Arrange(kHow.shuffle, kHow.width, kHow.factor, 0, loaded);
   }
 }
@@ -171,7 +171,7 @@ void LoadAlign(U& dstReg, T* srcAddr, uint32_t dataBlockStride, MaskReg mask) {
   static_assert(U::REG_NUM == 1, "blocks load into one register");
   Value& value = dstReg.reg[0].value;
   value = Access(BlocksForm(Code::LoadBlocks, sizeof(T), dataBlockStride),
-                 {Value::Undefined, Value::Undefined, value, mask.value}, srcAddr);
+                 {Value::None, Value::None, value, mask.value}, srcAddr);
 }
 
 template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, class U>
@@ -226,7 +226,7 @@ void Gather(T3& dstReg, T1* baseAddr, T4& index, MaskReg mask) {
                 "Gather keeps the width of its elements, except that bytes become 16 bits");
   Assign(dstReg, [&](uint32_t half) {
     return Access(IndexedForm<T1, T3, T4>(Code::Gather, half),
-                  {Value::Undefined, index.reg[0].value, dstReg.reg[half].value, MaskOfHalf<T3>(mask.value, half)},
+                  {Value::None, index.reg[0].value, dstReg.reg[half].value, MaskOfHalf<T3>(mask.value, half)},
                   baseAddr);
   });
 }
@@ -237,7 +237,7 @@ void GatherB(U& dstReg, T* baseAddr, S& index, MaskReg mask) {
   Form form = AccessForm(Code::GatherBlocks, sizeof(T), 0, kBlockBytes);
   form.from = DataType::U32;
   Value& value = dstReg.reg[0].value;
-  value = Access(form, {Value::Undefined, index.reg[0].value, value, mask.value}, baseAddr);
+  value = Access(form, {Value::None, index.reg[0].value, value, mask.value}, baseAddr);
 }
 
 }  // namespace ascsim::reg::api

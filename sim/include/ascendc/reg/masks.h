@@ -6,7 +6,7 @@
 namespace ascsim::reg {
 
 inline void CombineMasks(ElementOp op, MaskReg& dst, Value a, Value b, Value mask) {
-  dst.value = Record({Code::MaskLogic, DataType::U8, Byte(op)}, {a, b, Value::Undefined, mask});
+  dst.value = Record({Code::MaskLogic, DataType::U8, Byte(op)}, {a, b, Value::None, mask});
 }
 
 inline Value ShuffleMasks(Shuffle shuffle, uint32_t width, uint32_t part, Value a, Value b = kZeros) {

@@ -33,8 +33,8 @@ inline Value Access(Form form, Sources sources, const volatile void* address, ui
   return rt::RecordAccess(form, sources, reinterpret_cast<Address>(address) + offset);
 }
 #else
-inline Value Record(Form, Sources, uint64_t = 0) { return Value::Undefined; }
-inline Value Access(Form, Sources, const volatile void*, uint32_t = 0) { return Value::Undefined; }
+inline Value Record(Form, Sources, uint64_t = 0) { return Value::None; }
+inline Value Access(Form, Sources, const volatile void*, uint32_t = 0) { return Value::None; }
 #endif
 
 template <class Register, class = void>
@@ -108,7 +108,7 @@ void Assign(Register& dst, MakeHalf makeHalf) {
 // Stands for a source that an operation does not have.
 struct NoRegister {
   static constexpr int REG_NUM = 1;
-  api::VectorRegister reg[1];
+  api::VectorRegister reg[1] = {{Value::None}};
 };
 
 // An operation in which each lane depends only on the same lane of its sources.

@@ -12,7 +12,7 @@ Value CompareLanes(AscendC::CMPMODE mode, uint8_t flags, const Register& a, cons
                    uint64_t scalar) {
   const auto compare = [&](uint32_t half) {
     return Record({Code::Compare, TypeOf<T, Register>(), Byte(mode), Byte(flags | FlagsOfHalf<Register>(half))},
-                  {HalfOf(a, half), HalfOf(b, half), Value::Undefined, MaskOfHalf<Register>(mask, half)}, scalar);
+                  {HalfOf(a, half), HalfOf(b, half), Value::None, MaskOfHalf<Register>(mask, half)}, scalar);
   };
   const Value low = compare(0);
   return Register::REG_NUM == 1 ? low : ArrangeMask(Shuffle::Pick, kLaneWidth<Register>, 2, 0, low, compare(1));
@@ -32,8 +32,8 @@ void ReduceGroupsOf(Dst& dst, const Src& src, MaskReg mask) {
                             : kType == ReduceType::MAX ? ElementOp::Max
                                                        : ElementOp::Min;
   constexpr Form kForm{Code::Reduce, kTo, Byte(kOp), FlagsOfHalf<Src>(0), kFrom, 0, kGroupBytes / kLaneWidth<Src>};
-  const Value result = Record(
-      kForm, {HalfOf(src, 0), Src::REG_NUM == 2 ? HalfOf(src, 1) : Value::Undefined, dst.reg[0].value, mask.value});
+  const Value result =
+      Record(kForm, {HalfOf(src, 0), Src::REG_NUM == 2 ? HalfOf(src, 1) : Value::None, dst.reg[0].value, mask.value});
   Assign(dst, [&](uint32_t half) { return half == 0 ? result : kZeros; });
 }
 

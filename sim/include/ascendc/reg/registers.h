@@ -10,7 +10,7 @@ namespace ascsim::reg::api {
 
 // Kernels view a register as another type by casting a reference to it.
 struct __attribute__((may_alias)) VectorRegister {
-  Value value = Value::Undefined;
+  Value value = Value::Unwritten;
 };
 
 // With two registers, the first has the low or real half of each element.
@@ -29,7 +29,7 @@ struct __attribute__((may_alias)) RegTensor {
 };
 
 struct MaskReg {
-  Value value = Value::Undefined;
+  Value value = Value::Unwritten;
 };
 
 struct AddrReg {
@@ -37,7 +37,7 @@ struct AddrReg {
 };
 
 struct UnalignReg {
-  Value lastStore = Value::Undefined;
+  Value lastStore = Value::None;
   uint32_t heldBlocks[2] = {~0U, ~0U};  // The blocks of UB in which the next load may begin.
 };
 using UnalignRegForLoad = UnalignReg;

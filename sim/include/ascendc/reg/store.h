@@ -17,7 +17,7 @@ void StoreOne(T* dst, uint32_t offset, const Register& src, Value mask) {
   if constexpr (kDist <= D::DIST_NORM_B32) {
     for (uint32_t half = 0; half < Register::REG_NUM; ++half) {
       Access(AccessForm(Code::Store, kWidth, kVectorBytes, kBlockBytes).With(FlagsOfHalf<Register>(half)),
-             {HalfOf(src, half), Value::Undefined, Value::Undefined, MaskOfHalf<Register>(mask, half)}, dst,
+             {HalfOf(src, half), Value::None, Value::None, MaskOfHalf<Register>(mask, half)}, dst,
              offset + half * kVectorBytes);
     }
   } else if constexpr (kDist <= D::DIST_FIRST_ELEMENT_B32) {
@@ -25,7 +25,7 @@ void StoreOne(T* dst, uint32_t offset, const Register& src, Value mask) {
   } else {
     constexpr uint32_t kFactor = kDist == D::DIST_PACK4_B32 ? 4 : 2;
     Access(AccessForm(Code::Store, kWidth, kVectorBytes / kFactor, kBlockBytes),
-           {Arrange(Shuffle::Pick, kWidth, kFactor, 0, src.reg[0].value), Value::Undefined, Value::Undefined,
+           {Arrange(Shuffle::Pick, kWidth, kFactor, 0, src.reg[0].value), Value::None, Value::None,
             ArrangeMask(Shuffle::Pick, kWidth, kFactor, 0, mask)},
            dst, offset);
   }
@@ -58,15 +58,15 @@ Value StoreElements(Form form, T* dst, uint32_t offset, const Register& src, uin
   for (uint32_t half = 0; half < Register::REG_NUM && count != 0; ++half) {
     const uint32_t lanes = count < kLanes ? count : kLanes;
     form.amount = static_cast<uint16_t>(lanes * sizeof(T));
-    previous = Access(form, {HalfOf(src, half), Value::Undefined, previous}, dst, offset + half * kVectorBytes);
+    previous = Access(form, {HalfOf(src, half), Value::None, previous}, dst, offset + half * kVectorBytes);
     count -= lanes;
   }
   return previous;
 }
 
 inline void Flush(UnalignReg& ureg, const void* dst, bool mayJump) {
-  Access(StreamForm(Code::Flush, mayJump), {Value::Undefined, Value::Undefined, ureg.lastStore}, dst);
-  ureg.lastStore = Value::Undefined;
+  Access(StreamForm(Code::Flush, mayJump), {Value::None, Value::None, ureg.lastStore}, dst);
+  ureg.lastStore = Value::None;
 }
 
 }  // namespace ascsim::reg
@@ -110,7 +110,7 @@ template <class T = DefaultType, DataCopyMode, class U>
 void StoreAlign(T* dstAddr, U& srcReg, uint32_t dataBlockStride, MaskReg mask) {
   static_assert(U::REG_NUM == 1, "blocks store from one register");
   Access(BlocksForm(Code::StoreBlocks, sizeof(T), dataBlockStride),
-         {srcReg.reg[0].value, Value::Undefined, Value::Undefined, mask.value}, dstAddr);
+         {srcReg.reg[0].value, Value::None, Value::None, mask.value}, dstAddr);
 }
 
 template <class T = DefaultType, DataCopyMode dataMode, PostLiteral postMode, class U>
@@ -146,7 +146,7 @@ void StoreUnAlign(T* dstAddr, U& srcReg, UnalignReg& ureg, AddrReg areg) {
 template <class T = DefaultType, PostLiteral postMode = PostLiteral::POST_MODE_UPDATE, class U>
 void StoreUnAlign(T* dstAddr, U& srcReg, UnalignReg& ureg) {
   ureg.lastStore = Access(StreamForm(Code::StoreSqueezed, postMode == PostLiteral::POST_MODE_UPDATE),
-                          {srcReg.reg[0].value, Value::Undefined, ureg.lastStore}, dstAddr);
+                          {srcReg.reg[0].value, Value::None, ureg.lastStore}, dstAddr);
 }
 
 // One bit for each lane of T.
@@ -156,7 +156,7 @@ void StoreUnAlign(T*& dstAddr, MaskReg& mask, UnalignReg& ureg) {
   Form form = StreamForm(Code::Store);
   form.amount = form.part = kMaskBytes / sizeof(T);
   const Value bits = Reinterpret(ArrangeMask(Shuffle::Pick, 1, sizeof(T), 0, mask.value));
-  ureg.lastStore = Access(form, {bits, Value::Undefined, ureg.lastStore}, dstAddr);
+  ureg.lastStore = Access(form, {bits, Value::None, ureg.lastStore}, dstAddr);
   dstAddr += form.amount / sizeof(T);
 }
 
@@ -175,7 +175,7 @@ void StoreUnAlignPost(T* dstAddr, UnalignReg& ureg, AddrReg /*areg*/ = {}) {
 
 template <class T = DefaultType, class U>
 void Store(T* dstAddr, U& srcReg, uint32_t count = kVectorBytes * U::REG_NUM / sizeof(T)) {
-  StoreElements(AccessForm(Code::Store, 1, 0, 1), dstAddr, 0, srcReg, count, Value::Undefined);
+  StoreElements(AccessForm(Code::Store, 1, 0, 1), dstAddr, 0, srcReg, count, Value::None);
   Record({Code::Flush}, {});
 }
 
@@ -184,7 +184,7 @@ void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg mask) {
   static_assert(IsInteger(TypeOf<U, V>()), "indices are integers");
   for (uint32_t half = 0; half < S::REG_NUM; ++half) {
     Access(IndexedForm<T, S, V>(Code::Scatter, half),
-           {HalfOf(srcReg, half), index.reg[0].value, Value::Undefined, MaskOfHalf<S>(mask.value, half)}, baseAddr);
+           {HalfOf(srcReg, half), index.reg[0].value, Value::None, MaskOfHalf<S>(mask.value, half)}, baseAddr);
   }
 }
 
