@@ -165,7 +165,7 @@ void PrepareCompute(Step& step, uint64_t control, Diagnosis& diagnosis) {
     case Code::Arange:
     case Code::Reduce:
       step.kernel = FindKernel(op, form.type);
-      isDefined = step.kernel != nullptr && !(form.code == Code::Reduce && IsComplex(form.type));
+      isDefined = step.kernel != nullptr && (form.code != Code::Reduce || !IsComplex(form.type));
       if (form.type == DataType::F16 && CanOverflow(op) && ctrl::SaturatesFloats(control, Arch::V3510)) {
         form = form.With(kSaturates);
       }
