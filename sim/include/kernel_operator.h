@@ -11,6 +11,7 @@
 #include "ascendc/data_copy.h"
 #include "ascendc/debug.h"
 #include "ascendc/layout.h"
+#include "ascendc/library/library.h"
 #include "ascendc/list_tensor.h"
 #include "ascendc/pipe.h"
 #include "ascendc/scalar.h"

@@ -12,6 +12,7 @@ foreach(name acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c
 endforeach()
 
 include(header_aliases.cmake)
+include(library_aliases.cmake)
 
 # An installation has the layout of the build tree, and can be moved like it.
 set_target_properties(ascsim PROPERTIES INSTALL_RPATH $ORIGIN/../lib)

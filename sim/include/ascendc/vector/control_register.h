@@ -93,4 +93,9 @@ void SetSaturationStrategy() {
 
 inline OverrideStrategy GetSaturationStrategy() { return static_cast<OverrideStrategy>(GetCtrlSpr<60, 60>()); }
 
+struct AscendCUtils {
+  // 1 keeps infinities and NaN, and 0 saturates.
+  static void SetOverflow(uint64_t keeps) { SetSaturationFlag<SaturationMode::FLOAT>(keeps == 0); }
+};
+
 }  // namespace AscendC

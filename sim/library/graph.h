@@ -1,0 +1,74 @@
+// A formula over a matrix, as a list of operations in which each follows its operands.
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "sim/library/sequence.h"
+
+namespace ascsim::library {
+
+// What a value varies with. The rank of a result is the union of its operands'.
+enum Rank : uint8_t { kConstant = 0, kPerRow = 1, kPerColumn = 2, kFull = 3 };
+
+inline constexpr int kNoNode = -1;
+inline constexpr uint32_t kPanelColumns = 16;
+
+// Where the values of an input or an output lie.
+struct Storage {
+  enum class Layout : uint8_t {
+    Grid,
+    Panels,  // The NZ format.
+    Packed,  // One element for each row.
+  };
+
+  Grid grid;
+  Layout layout = Layout::Grid;
+  uint32_t panelBytes = 0;
+  uint64_t bytes = 0;
+};
+
+struct Node {
+  enum class Kind : uint8_t {
+    Constant,
+    Load,
+    Index,
+    Copy,  // Also gives a higher rank, or takes the bits as another type.
+    Apply,
+    Fused,  // The first operand plus the product of the others.
+    Cast,
+    Compare,
+    Select,  // The third operand holds the bits.
+    Gather,
+    Reduce,  // To a column, this destroys its operand.
+  };
+
+  Kind kind;
+  Rank rank;
+  DataType type;
+  uint8_t op = 0;  // A VectorOp, Rounding or Comparison.
+  std::array<int, 3> operands = {kNoNode, kNoNode, kNoNode};
+  Storage storage = {};
+
+  // True if it takes neither an instruction nor scratch memory.
+  bool IsFree() const {
+    return kind == Kind::Constant || (kind == Kind::Load && storage.layout == Storage::Layout::Grid);
+  }
+};
+
+struct Output {
+  int node;
+  Rank rank;
+  Storage storage;
+};
+
+struct Graph {
+  Extent extent;
+  std::vector<Node> nodes;
+  std::vector<Output> outputs;
+};
+
+// Works through the matrix in the largest tiles that fit. A tile's inputs are read before its outputs are written.
+void Evaluate(const Graph& graph, Sequence& sequence);
+
+}  // namespace ascsim::library

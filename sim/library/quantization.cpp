@@ -1,0 +1,72 @@
+#include <algorithm>
+
+#include "sim/library/formula.h"
+
+namespace ascsim::library {
+namespace {
+
+using enum DataType;
+
+bool IsCommonFloat(DataType type) { return type == F32 || type == F16 || type == Bf16; }
+
+// Scales and offsets are dense matrices, with an element for each group.
+Value LoadFactor(Formula& f, const Quantization& request, const Argument& factor) {
+  if (factor.IsScalar()) return f.Load(factor);
+  const bool variesDown = request.groupRows != 0, variesAcross = request.groupColumns != 0;
+  if (IsCommonFloat(factor.type) && !variesDown && request.groupColumns == 1) return f.LoadPerColumn(factor);
+  if (IsCommonFloat(factor.type) && !variesAcross && request.groupRows == 1)
+    return f.LoadPerRow(factor, RowLayout::Packed);
+
+  Value index = variesAcross ? Quotient(f.ColumnIndex(), request.groupColumns) : f.Constant(F32, 0);
+  if (variesDown) {
+    const uint64_t groupsInRow = variesAcross ? CeilDiv(request.shape.columns, request.groupColumns) : 1;
+    index = Quotient(f.RowIndex(), request.groupRows) * static_cast<double>(groupsInRow) + index;
+  }
+  // A 64-bit scale has a float in its lower half.
+  return factor.type == U64 ? f.Gather(factor.As(F32), index * 2) : ToFloat(f.Gather(factor, index));
+}
+
+void Quantize(Sequence& sequence, const Quantization& request) {
+  Formula f(sequence, request.shape);
+  Value x = f.Load(request.src);
+  if (request.order == Quantization::Order::ScaleFirst) x = x * LoadFactor(f, request, request.scale);
+  if (request.offset.IsPresent()) x = x + LoadFactor(f, request, request.offset);
+  if (request.order == Quantization::Order::OffsetFirst) x = x * LoadFactor(f, request, request.scale);
+  f.Store(request.dst, Convert(x, request.dst.type, request.rounding), request.dstPitch);
+  f.Run();
+}
+
+}  // namespace
+}  // namespace ascsim::library
+
+namespace ascsim::rt {
+
+using namespace library;
+
+void IssueOnVector(const Call& call, const Quantization& given) {
+  Sequence sequence(call);
+  Quantization request = given;
+  const auto [rows, columns, pitch] = request.shape;
+  if (request.groupRows >= rows) request.groupRows = 0;
+  if (request.groupColumns >= columns && columns > 1) request.groupColumns = 0;
+
+  // Dense rows can be cut anew, so that no factor needs a gather.
+  const auto cutInto = [&](uint32_t length) {
+    request.shape = {rows * columns / length, length, length};
+    request.dstPitch = length;
+    request.groupColumns = 0;
+  };
+  if (rows == 0 || columns == 0) return;
+  if (columns == pitch && columns == request.dstPitch) {
+    const uint32_t narrowest = std::max(LanesInBlock(request.src.type), LanesInBlock(request.dst.type));
+    if (request.scale.IsScalar() && (request.offset.IsScalar() || !request.offset.IsPresent())) {
+      cutInto(rows * columns);
+    } else if (request.groupRows == 1 && request.groupColumns != 0 && request.groupColumns % narrowest == 0 &&
+               columns % request.groupColumns == 0) {
+      cutInto(request.groupColumns);
+    }
+  }
+  Quantize(sequence, request);
+}
+
+}  // namespace ascsim::rt
