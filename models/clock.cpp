@@ -23,6 +23,8 @@ ChipClock Join(const ChipClock& a, const ChipClock& b) {
   return joined;
 }
 
+[[gnu::noinline]] void Clock::JoinOthers(const ChipClock& clock) { others = ascsim::Join(others, clock); }
+
 ChipClock Clock::Export(CoreId self) const {
   auto all = others != nullptr ? std::make_shared<std::vector<Epoch>>(*others) : std::make_shared<std::vector<Epoch>>();
   const size_t first = size_t{self} * kSlotsPerCore;
@@ -33,7 +35,7 @@ ChipClock Clock::Export(CoreId self) const {
 
 void Clock::Import(CoreId self, const ChipClock& clock) {
   for (unsigned slot = 0; slot < kSlotsPerCore; ++slot) own[slot] = std::max(own[slot], SlotOf(clock, self, slot));
-  others = ascsim::Join(others, clock);
+  JoinOthers(clock);
 }
 
 }  // namespace ascsim

@@ -35,12 +35,13 @@ struct Clock {
   Epoch& operator[](Pipe pipe) { return own[Index(pipe)]; }
   Epoch operator[](Pipe pipe) const { return own[Index(pipe)]; }
 
-  void Join(const Clock& clock) {
+  [[gnu::always_inline]] void Join(const Clock& clock) {
     const std::array<Epoch, kSlotsPerCore> theirs = clock.own;  // The copy lets the compiler vectorise.
     for (unsigned slot = 0; slot < kSlotsPerCore; ++slot) own[slot] = std::max(own[slot], theirs[slot]);
     if (others != clock.others) [[unlikely]]
-      others = ascsim::Join(others, clock.others);
+      JoinOthers(clock.others);
   }
+  void JoinOthers(const ChipClock& clock);
 
   ChipClock Export(CoreId self) const;
   void Import(CoreId self, const ChipClock& clock);

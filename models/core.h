@@ -65,7 +65,7 @@ class Core final : public sc_core::sc_module {
   }
 
   Plan& NewPlan() {
-    plan_->Reset();
+    [[clang::always_inline]] plan_->Reset();
     return *plan_;
   }
   // Dispatches the new plan. Without a family it is counted, but has no effect.
@@ -118,7 +118,8 @@ class Core final : public sc_core::sc_module {
   void Drain(const char* name, Category category, PlaceId place);
   void FillEvent(InstructionEvent& event, const char* name, Category category, Pipe pipe, PlaceId place);
   QueueEntry& Enqueue(Pipe pipe, QueueEntry::Kind kind, const char* name, Category category, PlaceId place);
-  void Release(Pipe pipe);
+  void Release(Pipe pipe, QueueEntry& entry, QueueEntry::Kind kind);
+  void Postpone(Pipe pipe);
   void ScalarMayHaveWaited();
   void PassCheckpoint(PlaceId place);
   PipeSet FindQueuedConflicts(Interval bytes, bool writes) const;

@@ -4,13 +4,14 @@
 #include <bit>
 #include <cstring>
 
-#include "models/core.h"
+#include "models/pipe_steps.h"
 
 namespace ascsim {
 
 using EntryKind = QueueEntry::Kind;
 
-inline void Core::FillEvent(InstructionEvent& event, const char* name, Category category, Pipe pipe, PlaceId place) {
+[[gnu::always_inline]] inline void Core::FillEvent(InstructionEvent& event, const char* name, Category category,
+                                                   Pipe pipe, PlaceId place) {
   serial_ += kSerialsPerInstruction;
   lastPlace_ = place;
   event = {.name = name,
@@ -60,16 +61,17 @@ bool Core::StepPipe(unsigned pipe) {
 }
 
 // Lets the pipe have the entry that was just filled in.
-[[gnu::always_inline]] inline void Core::Release(Pipe pipe) {
-  const bool isFirst = (queued_ & Bit(pipe)) == 0;
+[[gnu::always_inline]] inline void Core::Release(Pipe pipe, QueueEntry& entry, EntryKind kind) {
+  if ((queued_ & Bit(pipe)) != 0 || !(eager_ || pipe == Pipe::S)) [[unlikely]]
+    return Postpone(pipe);
+  if (!pipes_[Index(pipe)]->Step(entry, kind)) queued_ |= Bit(pipe);
+  if (runnable_ != 0 && eager_) [[unlikely]]
+    Advance();
+}
+
+void Core::Postpone(Pipe pipe) {
+  if ((queued_ & Bit(pipe)) == 0) runnable_ |= Bit(pipe);
   queued_ |= Bit(pipe);
-  if (!isFirst && eager_) return;
-  if (eager_ || pipe == Pipe::S) [[likely]] {
-    StepPipe(Index(pipe));
-    if (runnable_ != 0 && eager_) Advance();
-    return;
-  }
-  if (isFirst) runnable_ |= Bit(pipe);
   if (environment_.schedule.policy != Schedule::Policy::Random) return;
   while (environment_.random() % 2 == 0 && StepChosenPipe()) {
   }
@@ -97,7 +99,7 @@ void Core::Dispatch(const Family* family, const void* instruction, const Cost* c
   entry.family = family;
   entry.instruction = instruction;
   entry.cost = cost;
-  Release(pipe);
+  Release(pipe, entry, EntryKind::Work);
 
   // The caller's copy dies when we return. The entry is the last of its queue, so it waits if anything does.
   if ((queued_ & Bit(pipe)) != 0 && family != nullptr) {
@@ -113,7 +115,7 @@ void Core::SetFlag(Pipe from, Pipe to, unsigned id, PlaceId place) {
   entry.event.peer = to;
   entry.event.flagId = id;
   entry.event.automatic = id == kAutoSyncId;
-  Release(from);
+  Release(from, entry, EntryKind::Set);
 }
 
 void Core::WaitFlag(Pipe from, Pipe to, unsigned id, PlaceId place) {
@@ -124,7 +126,7 @@ void Core::WaitFlag(Pipe from, Pipe to, unsigned id, PlaceId place) {
   entry.event.peer = from;
   entry.event.flagId = id;
   entry.event.automatic = id == kAutoSyncId;
-  Release(to);
+  Release(to, entry, EntryKind::Wait);
   if (to == Pipe::S) ScalarMayHaveWaited();
 }
 
@@ -134,8 +136,8 @@ void Core::AutoSyncScalar(Pipe from, PlaceId place) {
 }
 
 void Core::Barrier(Pipe pipe, PlaceId place) {
-  Enqueue(pipe, EntryKind::Barrier, "PipeBarrier", Category::Barrier, place);
-  Release(pipe);
+  QueueEntry& entry = Enqueue(pipe, EntryKind::Barrier, "PipeBarrier", Category::Barrier, place);
+  Release(pipe, entry, EntryKind::Barrier);
 }
 
 void Core::BarrierAll(PlaceId place) { Drain("PipeBarrier<PIPE_ALL>", Category::Barrier, place); }
@@ -171,7 +173,7 @@ void Core::CrossCoreSet(unsigned mode, Pipe pipe, unsigned id, PlaceId place) {
   entry.mode = mode;
   entry.event.flagId = id;
   entry.event.crossCore = true;
-  Release(pipe);
+  Release(pipe, entry, EntryKind::CrossCoreSet);
 }
 
 void Core::CrossCoreWait(unsigned mode, Pipe pipe, unsigned id, PlaceId place) {
@@ -179,7 +181,7 @@ void Core::CrossCoreWait(unsigned mode, Pipe pipe, unsigned id, PlaceId place) {
   entry.mode = mode;
   entry.event.flagId = id;
   entry.event.crossCore = true;
-  Release(pipe);
+  Release(pipe, entry, EntryKind::CrossCoreWait);
   if (pipe == Pipe::S) ScalarMayHaveWaited();
 }
 
@@ -203,7 +205,7 @@ void Core::AcquireMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
   entry.mode = blocking ? 1 : 0;
   entry.ticket = mutex.nextTicket;
   entry.event.flagId = id;
-  Release(pipe);
+  Release(pipe, entry, EntryKind::Acquire);
   if (pipe == Pipe::S) ScalarMayHaveWaited();
 }
 
@@ -221,7 +223,7 @@ void Core::ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
   QueueEntry& entry = Enqueue(pipe, EntryKind::Release, "RlsBuf", Category::SetFlag, place);
   entry.ticket = mutex.nextTicket++;
   entry.event.flagId = id;
-  Release(pipe);
+  Release(pipe, entry, EntryKind::Release);
 }
 
 void Core::RunOnScalar(const char* name, Category category, const Plan* plan, PlaceId place, Cycle busy,

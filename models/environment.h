@@ -72,8 +72,11 @@ struct Environment {
   const Cost& CostOf(const Opcode& opcode, DataType type, PlaceId place) {
     const Cost* cost = costs.Find(opcode, type);
     if (cost == nullptr) [[unlikely]]
-      program->Refuse(place, "chip " + spec.name + " has no cost for " + opcode.cost);
+      RefuseUnpriced(opcode, place);
     return *cost;
+  }
+  [[gnu::noinline]] void RefuseUnpriced(const Opcode& opcode, PlaceId place) const {
+    program->Refuse(place, "chip " + spec.name + " has no cost for " + opcode.cost);
   }
 
   const ChipSpec spec;

@@ -2,16 +2,9 @@
 
 #include <bit>
 
-#include "models/core.h"
+#include "models/pipe_steps.h"
 
 namespace ascsim {
-namespace {
-
-Cause CauseOf(const InstructionEvent& event) {
-  return {event.start, event.serial, event.place, event.core, event.pipe};
-}
-
-}  // namespace
 
 PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Pipe pipe, Core& core, Environment& environment,
                    MemorySystem& memory)
@@ -39,71 +32,7 @@ void PipeUnit::Reset() {
 
 void PipeUnit::OnWake() { core_.Unblock(Bit(pipe_)); }
 
-bool PipeUnit::Step() {
-  if (transferring_) return false;
-  QueueEntry& entry = queue.Front();
-  if (entry.carriesClock) {
-    clock.Join(entry.dispatchClock);
-    entry.carriesClock = false;
-  }
-  InstructionEvent& event = entry.event;
-  event.ready = event.start = event.end = event.done = std::max(event.dispatched, freeAt);
-
-  switch (entry.kind) {
-    case QueueEntry::Kind::Work: return StepWork(entry);
-    case QueueEntry::Kind::Wait: return StepWait(entry);
-    case QueueEntry::Kind::CrossCoreWait: return StepCrossCoreWait(entry);
-    case QueueEntry::Kind::Acquire: return StepAcquire(entry);
-    case QueueEntry::Kind::Barrier: StepBarrier(event); break;
-    case QueueEntry::Kind::CrossCoreSet: StepCrossCoreSet(entry); break;
-    case QueueEntry::Kind::Release: StepRelease(entry); break;
-    case QueueEntry::Kind::Set:
-      Signal(event, entry.flag->raised.Push());
-      core_.MarkRunnable(Bit(event.peer));
-      break;
-  }
-  Retire(event);
-  return true;
-}
-
-inline void PipeUnit::Retire(const InstructionEvent& event) {
-  freeAt = event.end;
-  endTimes_[retired_++ & timeMask_] = event.end;
-  last_ = CauseOf(event);
-  environment_.Emit(event);
-  queue.Pop();
-}
-
-// A set fires when all earlier instructions are done, and holds nothing back.
-inline void PipeUnit::Signal(InstructionEvent& event, Token& token) const {
-  Publish(token);
-  token.time = event.done = std::max(event.ready, drainedAt_) + environment_.spec.sync.flagLatency;
-  token.cause = CauseOf(event);
-}
-
-inline void PipeUnit::Await(InstructionEvent& event, Stall reason, Cycle time, const Cause& cause) const {
-  event.cause = cause;
-  if (time <= event.ready) return;
-  event.stall = reason;
-  event.start = event.end = event.done = time;
-}
-
-inline void PipeUnit::StepBarrier(InstructionEvent& event) {
-  clock[pipe_] = issued;
-  if (selfOrdered_) return;
-  if (drainedAt_ > event.ready) Await(event, Stall::Barrier, drainedAt_, last_);
-  event.end = event.done = event.start + environment_.spec.sync.barrier;
-}
-
-inline bool PipeUnit::StepWait(QueueEntry& entry) {
-  Ring<Token>& raised = entry.flag->raised;
-  if (raised.IsEmpty()) return false;
-  clock.Join(raised.Front().clock);
-  Await(entry.event, Stall::Flag, raised.Front().time, raised.Front().cause);
-  raised.Pop();
-  Retire(entry.event);
-  return true;
-}
+bool PipeUnit::Step() { return !transferring_ && Step(queue.Front(), queue.Front().kind); }
 
 void PipeUnit::StepCrossCoreSet(QueueEntry& entry) {
   Token token;
@@ -144,40 +73,7 @@ void PipeUnit::StepRelease(QueueEntry& entry) {
   core_.MarkRunnable(~PipeSet{0});
 }
 
-inline bool PipeUnit::StepWork(QueueEntry& entry) {
-  InstructionEvent& event = entry.event;
-  if (entry.family == nullptr) [[unlikely]] {
-    Retire(event);
-    return true;
-  }
-  const Plan& plan = *entry.plan;
-  if (plan.unitFlag != UnitFlag::Off) [[unlikely]] {
-    const auto handover = core_.Units().TryTake(plan, pipe_);
-    if (!handover) return false;
-    handover_ = *handover;
-    // The two overlap, block by block: this one starts just after the other, and cannot end before it.
-    if (handover_.done > 0) Await(event, Stall::UnitFlag, handover_.cause.time + 1, handover_.cause);
-  }
-
-  if (plan.work.category == Category::Dma && (plan.work.from == Space::Gm || plan.work.to == Space::Gm)) {
-    transferring_ = true;
-    memory_.Submit(*this, plan, *entry.cost, event.start);
-    return false;
-  }
-  FinishWork(entry, environment_.costs.Price(plan.work, *entry.cost));
-  return true;
-}
-
-void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) {
-  transferring_ = false;
-  QueueEntry& entry = queue.Front();
-  entry.event.movedBytes = movedBytes;
-  entry.event.hbmBytes = hbmBytes;
-  FinishWork(entry, duration);
-  core_.Unblock(Bit(pipe_));
-}
-
-void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
+[[gnu::always_inline]] inline void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
   InstructionEvent& event = entry.event;
   const Plan& plan = *entry.plan;
   const bool usesUnitFlag = plan.unitFlag != UnitFlag::Off;
@@ -208,6 +104,39 @@ void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
     core_.MarkRunnable(Bit(Pipe::M));
   }
   Retire(event);
+}
+
+bool PipeUnit::StepWork(QueueEntry& entry) {
+  InstructionEvent& event = entry.event;
+  if (entry.family == nullptr) [[unlikely]] {
+    Retire(event);
+    return true;
+  }
+  const Plan& plan = *entry.plan;
+  if (plan.unitFlag != UnitFlag::Off) [[unlikely]] {
+    const auto handover = core_.Units().TryTake(plan, pipe_);
+    if (!handover) return false;
+    handover_ = *handover;
+    // The two overlap, block by block: this one starts just after the other, and cannot end before it.
+    if (handover_.done > 0) Await(event, Stall::UnitFlag, handover_.cause.time + 1, handover_.cause);
+  }
+
+  if (plan.work.category == Category::Dma && (plan.work.from == Space::Gm || plan.work.to == Space::Gm)) {
+    transferring_ = true;
+    memory_.Submit(*this, plan, *entry.cost, event.start);
+    return false;
+  }
+  FinishWork(entry, environment_.costs.Price(plan.work, *entry.cost));
+  return true;
+}
+
+void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) {
+  transferring_ = false;
+  QueueEntry& entry = queue.Front();
+  entry.event.movedBytes = movedBytes;
+  entry.event.hbmBytes = hbmBytes;
+  FinishWork(entry, duration);
+  core_.Unblock(Bit(pipe_));
 }
 
 // The need for these shows only when the instruction runs, so they take the serials that dispatch left free.

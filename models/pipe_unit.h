@@ -42,6 +42,7 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
 
   // Executes the head of the queue. False if it is blocked.
   bool Step();
+  bool Step(QueueEntry& head, QueueEntry::Kind kind);
   // Has the core look at this pipe again after `delay`.
   void Wake(Cycle delay) { wake_.notify(ToTime(delay)); }
 
@@ -55,11 +56,14 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   }
 
   // Everything that this pipe has executed so far.
+  void PublishClock(Clock& published) const {
+    published.own = clock.own;
+    if (published.others != clock.others) [[unlikely]]
+      published.others = clock.others;
+    published[pipe_] = issued;
+  }
   void Publish(Token& token) const {
-    token.clock.own = clock.own;
-    if (token.clock.others != clock.others) [[unlikely]]
-      token.clock.others = clock.others;
-    token.clock[pipe_] = issued;
+    PublishClock(token.clock);
     token.time = drainedAt_;
     token.cause = last_;
   }

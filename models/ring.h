@@ -19,11 +19,19 @@ class Ring {
 
   // The new element holds whatever its slot held last.
   T& Push() {
+    if (size_ == 0) [[likely]]
+      return slots_[size_++];
     if (size_ > mask_) [[unlikely]]
       Grow();
     return (*this)[size_++];
   }
-  void Pop() { head_ = --size_ == 0 ? 0 : (head_ + 1) & mask_; }
+  void Pop() {
+    if (--size_ == 0) [[likely]] {
+      head_ = 0;
+    } else {
+      head_ = (head_ + 1) & mask_;
+    }
+  }
   void Clear() { head_ = size_ = 0; }
 
  private:

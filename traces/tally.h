@@ -59,12 +59,13 @@ struct Tally {
   uint64_t hbmBytes = 0;
   Cycle critical = 0;  // Cycles of the critical path.
 
-  void Add(const InstructionEvent& event) {
+  [[gnu::always_inline]] void Add(const InstructionEvent& event) {
     (event.automatic ? automatic : counts)[Index(event.category)] += event.instructions;
     PipeTime& scalar = pipes[Index(Pipe::S)];
     PipeTime& pipe = pipes[Index(event.pipe)];
     scalar.busy += event.scalarBusy;
-    pipe.stalled[Index(event.stall)] += event.start - event.ready;
+    if (event.stall != Stall::None) pipe.stalled[Index(event.stall)] += event.start - event.ready;
+    if (event.end == event.start && event.queueStall == 0 && event.plan == nullptr) return;
     // A barrier does no work of its own: it holds its pipe while earlier instructions finish.
     Cycle& held = event.category == Category::Barrier ? pipe.stalled[Index(Stall::Barrier)] : pipe.busy;
     held += event.end - event.start - event.slowedCycles;
@@ -89,7 +90,7 @@ struct Tally {
   Cycle Active(Pipe pipe) const;
 
  private:
-  void AddWork(const InstructionEvent& event) {
+  [[gnu::always_inline]] void AddWork(const InstructionEvent& event) {
     const Work& work = event.plan->work;
     if (event.category == Category::Dma) {
       if (work.from == Space::Gm) gmRead.Add(event);

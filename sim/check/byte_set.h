@@ -14,7 +14,7 @@ class ByteSet {
  public:
   explicit ByteSet(uint32_t size) : words_(size / 64 + 1) {}
 
-  bool HasAll(Interval bytes) const {
+  [[gnu::always_inline]] bool HasAll(Interval bytes) const {
     uint64_t missing = 0;
     ForEachWord(bytes, [&](uint64_t& word, uint64_t mask) { missing |= ~word & mask; });
     return missing == 0;
@@ -47,13 +47,14 @@ class ByteSet {
   }
 
   template <class Visit>
-  void ForEachWord(Interval bytes, Visit visit) const {
+  [[gnu::always_inline]] void ForEachWord(Interval bytes, Visit visit) const {
     constexpr uint64_t kAll = ~uint64_t{0};
     uint64_t* const first = &words_[bytes.begin / 64];
     uint64_t* const last = &words_[(bytes.end - 1) / 64];
     const uint64_t head = kAll << bytes.begin % 64;
     const uint64_t tail = kAll >> (63 - (bytes.end - 1) % 64);
-    if (first == last) return visit(*first, head & tail);
+    if (first == last) [[likely]]
+      return visit(*first, head & tail);
     visit(*first, head);
     for (uint64_t* word = first + 1; word != last; ++word) visit(*word, kAll);
     visit(*last, tail);

@@ -6,15 +6,9 @@
 
 namespace ascsim {
 
-std::byte* HostMemory(const Core& core, Address address) {
-  const Space space = SpaceOf(address);
-  if (space == Space::Gm) return reinterpret_cast<std::byte*>(address);
-  return core.memories[Index(space)]->bytes.Data() + OffsetOf(address);
-}
-
 Checker::Checker(Environment& environment, const GlobalMemory& gm)
     : environment_(environment),
-      shadows_(gm),
+      shadows_(environment.spec, gm),
       gmHistory_(gm),
       bounds_(environment, gm, shadows_),
       raceReporter_(environment, shadows_),
@@ -89,21 +83,19 @@ Executed Checker::Execute(const Execution& execution) {
 
   bool mayReadGarbage = plan.touchesMore;
   for (const Access& access : plan.accesses) {
-    mayReadGarbage = mayReadGarbage ||
-                     (access.Reads() && NeverWrittenCheck::IsTracked(access) && !neverWritten_.IsWritten(core, access));
+    if (access.Reads() && NeverWrittenCheck::IsTracked(access) && !neverWritten_.IsWritten(core, access))
+      mayReadGarbage = true;
   }
-  if (mayReadGarbage) [[unlikely]] {
+  if (mayReadGarbage) [[unlikely]]
     neverWritten_.Begin(execution);
-    for (const Access& access : plan.accesses) neverWritten_.Observe(access);
-  }
   if (execution.clock[event.pipe] + 1 < execution.epoch) MeetOwnReads();
   for (const Access& access : plan.accesses) {
     TrackForInstruction(access);
-    if (!mayReadGarbage && access.Writes() && NeverWrittenCheck::IsTracked(access))
+    if (access.mode == AccessMode::Write && !mayReadGarbage && NeverWrittenCheck::IsTracked(access))
       neverWritten_.MarkWritten(core, access);
   }
 
-  if (machineCore_ != &core) {
+  if (machineCore_ != &core) [[unlikely]] {
     machineCore_ = &core;
     std::ranges::transform(core.memories, machine_.bases.begin(), [](const LocalMemory* memory) {
       return memory != nullptr ? memory->bytes.Data() : nullptr;
@@ -114,6 +106,12 @@ Executed Checker::Execute(const Execution& execution) {
   if (mayReadGarbage) [[unlikely]]
     neverWritten_.End();
 
+  if (autoSynced_ != 0 || !races_.empty() || !machine_.problems.empty()) ReportOutcome(execution);
+  return {autoSynced_, machine_.extraCycles, machine_.extraInstructions};
+}
+
+[[gnu::noinline]] void Checker::ReportOutcome(const Execution& execution) {
+  const InstructionEvent& event = execution.event;
   if (autoSynced_ != 0) {
     if ((autoSynced_ & Bit(Pipe::S)) != 0) execution.clock[Pipe::S] = execution.scalarEpoch;
     if ((autoSynced_ & Bit(Pipe::V)) != 0) execution.clock[Pipe::V] = execution.epoch - 1;
@@ -121,13 +119,11 @@ Executed Checker::Execute(const Execution& execution) {
       raceReporter_.NoteAutoSync(static_cast<Pipe>(std::countr_zero(pipes)), event.pipe, event.place);
     }
   }
-  if (!races_.empty()) [[unlikely]]
-    ReportRaces();
-  if (!machine_.problems.empty()) [[unlikely]] {
-    ReportProblems(core, machine_, event.place);
+  if (!races_.empty()) ReportRaces();
+  if (!machine_.problems.empty()) {
+    ReportProblems(execution.core, machine_, event.place);
     machine_.problems.clear();
   }
-  return {autoSynced_, machine_.extraCycles, machine_.extraInstructions};
 }
 
 bool Checker::CoreMachine::Touch(const Access& access) {
@@ -177,10 +173,12 @@ inline Accessor Checker::AccessorFor(const Access& access) const {
   return accessor;
 }
 
-inline void Checker::TrackForInstruction(const Access& access) {
+[[gnu::always_inline]] inline void Checker::TrackForInstruction(const Access& access) {
   Accessor accessor = AccessorFor(access);
   if (access.Where() == Space::L0C || access.Where() == Space::Gm) return TrackShared(access, accessor);
-  Track(execution_->core, access, accessor);
+  if (access.Where() == Space::Registers || !access.footprint.shape.IsOneRun())
+    return Track(execution_->core, access, accessor);
+  TrackRun(execution_->core, shadows_.Of(execution_->core, access.Where()), access.footprint.Hull(), accessor);
 }
 
 // L0C and GM are also ordered by means other than flags.
@@ -203,11 +201,9 @@ void Checker::TrackShared(const Access& access, Accessor& accessor) {
   TrackInGm(execution.core, access, accessor);
 }
 
-[[gnu::always_inline]] inline void Checker::Meet(const Core& core, const Record& earlier, Accessor& accessor,
-                                                 Space space, Interval offsets) {
-  if (accessor.ComesAfter(earlier)) [[likely]] {
-    if (rules_.mixed && earlier.Writes()) accessor.record.afterWrite = true;
-  } else if (AutoSyncCovers(core, earlier, accessor)) {
+[[gnu::noinline]] void Checker::MeetUnordered(const Core& core, const Record& earlier, Accessor& accessor, Space space,
+                                              Interval offsets) {
+  if (AutoSyncCovers(core, earlier, accessor)) {
     autoSynced_ |= Bit(earlier.pipe);
   } else if (!earlier.polled) {
     const Address base = space == Space::Gm ? 0 : LocalAddress(space, 0);
@@ -225,11 +221,8 @@ void Checker::Track(const Core& core, const Access& access, Accessor& accessor) 
   const Space space = access.Where();
   if (space == Space::Gm) return TrackInGm(core, access, accessor);
   if (space == Space::Registers) return;
-  History<FlatIndex>& history = shadows_.Of(core, space).history;
-  access.footprint.ForEachRun([&](Interval run) __attribute__((always_inline)) {
-    history.Add(OffsetsOf(run), accessor.record,
-                [&](const Record& earlier, Interval bytes) { Meet(core, earlier, accessor, space, bytes); });
-  });
+  LocalShadow& shadow = shadows_.Of(core, space);
+  access.footprint.ForEachOfManyRuns([&](Interval run) { TrackRun(core, shadow, run, accessor); });
 }
 
 // The compiler orders V after V, and the scalar unit against V, MTE2 and MTE3, on the vector side only.

@@ -29,12 +29,16 @@ class Checker final : public Executor {
   std::vector<Finding> EndLaunch();
 
   // At dispatch. False if the instruction must have no effect.
-  bool Admits(const Core& core, Plan& plan, PlaceId place) {
+  [[gnu::always_inline]] bool Admits(const Core& core, Plan& plan, PlaceId place) {
     if (!plan.problems.empty() && !ReportProblems(core, plan, place)) [[unlikely]]
       return false;
     bool admitted = true;
-    for (const Access& access : plan.accesses) admitted = bounds_.Admits(core, access, place) && admitted;
-    skippedWork_ = skippedWork_ || !admitted;
+    for (const Access& access : plan.accesses) {
+      if (bounds_.Admits(core, access, place)) [[likely]]
+        continue;
+      admitted = false;
+      skippedWork_ = true;
+    }
     return admitted;
   }
   Executed Execute(const Execution& execution) override;
@@ -81,6 +85,11 @@ class Checker final : public Executor {
   bool AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const;
   Accessor AccessorFor(const Access& access) const;
   void MeetOwnReads();
+  void TrackRun(const Core& core, LocalShadow& shadow, Interval run, Accessor& accessor);
+  void MeetUnordered(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
+  void ReportOutcome(const Execution& execution);
+  void* AccessScalarIn(Space space, Core& core, Operand operand, uint32_t bytes, ScalarMode mode, PlaceId place);
+  void* RefuseScalar(Core& core, uint32_t bytes);
   void Meet(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
   void Suspect(const Core& core, const Record& earlier, Accessor& accessor, Interval bytes);
   void ReportRaces();
@@ -114,6 +123,31 @@ class Checker final : public Executor {
   std::vector<std::max_align_t> scratch_;
 };
 
-std::byte* HostMemory(const Core& core, Address address);
+inline std::byte* HostMemory(const Core& core, Address address) {
+  const Space space = SpaceOf(address);
+  if (space == Space::Gm) return reinterpret_cast<std::byte*>(address);
+  return core.memories[Index(space)]->bytes.Data() + OffsetOf(address);
+}
+
+[[gnu::always_inline]] inline void Checker::Meet(const Core& core, const Record& earlier, Accessor& accessor,
+                                                 Space space, Interval offsets) {
+  if (accessor.ComesAfter(earlier)) [[likely]] {
+    // The write of an instruction that works in place replaces its own read, and must stand for both.
+    Record& record = accessor.record;
+    if (earlier.epoch == record.epoch && record.mode == AccessMode::Write && !earlier.Writes() &&
+        earlier.SameAgent(record)) [[unlikely]]
+      record.mode = AccessMode::Update;
+    if (rules_.mixed && earlier.Writes()) accessor.record.afterWrite = true;
+  } else {
+    MeetUnordered(core, earlier, accessor, space, offsets);
+  }
+}
+
+[[gnu::always_inline]] inline void Checker::TrackRun(const Core& core, LocalShadow& shadow, Interval run,
+                                                     Accessor& accessor) {
+  shadow.history.Add(OffsetsOf(run), accessor.record,
+                     [&](const Record& earlier, Interval bytes)
+                         __attribute__((always_inline)) { Meet(core, earlier, accessor, SpaceOf(run.begin), bytes); });
+}
 
 }  // namespace ascsim

@@ -11,9 +11,9 @@ AccessMode ModeOf(ScalarMode mode) {
   return mode == ScalarMode::Store || mode == ScalarMode::UncachedStore ? AccessMode::Write : AccessMode::Read;
 }
 
-Category CategoryOf(const Access& access) {
-  if (access.Where() == Space::Gm) return access.Writes() ? Category::ScalarGmWrite : Category::ScalarGmRead;
-  return access.Writes() ? Category::ScalarUbWrite : Category::ScalarUbRead;
+Category CategoryOf(Space space, bool writes) {
+  if (space == Space::Gm) return writes ? Category::ScalarGmWrite : Category::ScalarGmRead;
+  return writes ? Category::ScalarUbWrite : Category::ScalarUbRead;
 }
 
 const Opcode kLoad("Load", "scalar");
@@ -53,11 +53,18 @@ Cycle Checker::AccessThroughCache(Core& core, const Accessor& accessor, Interval
   return missCycles;
 }
 
-void* Checker::AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarMode mode, PlaceId place) {
+[[gnu::noinline]] void* Checker::RefuseScalar(Core& core, uint32_t bytes) {
+  core.Spend(1);
+  scratch_.assign(CeilDiv(bytes, sizeof(std::max_align_t)), {});
+  return scratch_.data();
+}
+
+[[gnu::always_inline]] inline void* Checker::AccessScalarIn(Space space, Core& core, Operand operand, uint32_t bytes,
+                                                            ScalarMode mode, PlaceId place) {
   SettleScalarStore();
   const Access access{{operand.address, {bytes}}, operand.limit, "the element", ModeOf(mode)};
-  const Space space = access.Where();
-  const Interval run = access.footprint.Hull();
+  const bool writes = ModeOf(mode) != AccessMode::Read;
+  const Interval run{operand.address, operand.address + bytes};
   const bool reachable =
       space == Space::Gm || space == Space::Mailbox || (space == Space::Ub && core.Kind() != CoreKind::Cube);
   if (!reachable) [[unlikely]] {
@@ -65,30 +72,28 @@ void* Checker::AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarM
                               "the scalar unit of " + core.Name() + " cannot reach " + NameOf(space),
                               "copy the data to GM, or to UB on a vector core, and read it there");
   }
-  if (!reachable || !bounds_.Admits(core, access, place)) [[unlikely]] {
-    core.Spend(1);
-    scratch_.assign(CeilDiv(bytes, sizeof(std::max_align_t)), {});
-    return scratch_.data();
-  }
+  if (!reachable || !bounds_.Admits(core, access, place)) [[unlikely]]
+    return RefuseScalar(core, bytes);
 
   const bool polls = space == Space::Gm && access.mode != AccessMode::Write && Polls(place);
   if (polls || mode == ScalarMode::Atomic) [[unlikely]]
     core.SyncWithOtherCores();
   if (rules_.autoSync && core.Kind() != CoreKind::Cube && mode != ScalarMode::Atomic) {
-    if (const PipeSet queued = core.QueuedConflicts(run, access.Writes()) & kAutoSyncedPipes)
+    if (const PipeSet queued = core.QueuedConflicts(run, writes) & kAutoSyncedPipes)
       AutoSyncScalar(core, queued, place);
   }
-  if (NeverWrittenCheck::IsTracked(access)) {
-    if (access.Writes()) {
-      neverWritten_.MarkWritten(core, access);
-    } else if (!neverWritten_.IsWritten(core, access)) [[unlikely]] {
+  LocalShadow* const shadow = space == Space::Gm ? nullptr : &shadows_.Of(core, space);
+  if (space == Space::Ub) {
+    if (writes) {
+      shadow->written.Add(OffsetsOf(run));
+    } else if (!shadow->written.HasAll(OffsetsOf(run))) [[unlikely]] {
       neverWritten_.ReportScalarLoad(core, access, place);
     }
   }
 
   PipeUnit& scalar = core.Scalar();
   Accessor accessor{RecordOf(core, Pipe::S, ++scalar.issued, core.NextOrder(), place), &scalar.clock};
-  accessor.record.mode = access.mode;
+  accessor.record.mode = ModeOf(mode);
   accessor.record.cached = space == Space::Gm && (mode == ScalarMode::Load || mode == ScalarMode::Store);
   if (polls) [[unlikely]] {
     const Signal signal = AcquireSignals(access.footprint);
@@ -99,23 +104,35 @@ void* Checker::AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarM
   const ScalarSpec& costs = environment_.spec.scalar;
   Cycle missCycles = space == Space::Gm && !accessor.record.cached ? costs.cacheMiss : 0;
   if (space == Space::Gm) coherence_.CheckDirtyLines(accessor, access.footprint, polls);
-  if (accessor.record.cached && access.Writes()) missCycles = AccessThroughCache(core, accessor, run, polls);
+  if (accessor.record.cached && writes) missCycles = AccessThroughCache(core, accessor, run, polls);
   autoSynced_ = 0;
-  if (!polls || access.Writes()) Track(core, access, accessor);
+  if (space != Space::Gm) {
+    TrackRun(core, *shadow, run, accessor);
+  } else if (!polls || writes) {
+    TrackInGm(core, access, accessor);
+  }
   if (autoSynced_ != 0) AutoSyncScalar(core, autoSynced_, place);
-  if (accessor.record.cached && !access.Writes()) missCycles = AccessThroughCache(core, accessor, run, polls);
-  if (rules_.polls && space == Space::Gm && access.Writes()) PublishSignal(accessor, access, core.Now());
+  if (accessor.record.cached && !writes) missCycles = AccessThroughCache(core, accessor, run, polls);
+  if (rules_.polls && space == Space::Gm && writes) PublishSignal(accessor, access, core.Now());
 
-  scalarPlan_.work.opcode = access.Writes() ? &kStore : &kLoad;
-  scalarPlan_.work.category = CategoryOf(access);
+  scalarPlan_.work.opcode = writes ? &kStore : &kLoad;
+  scalarPlan_.work.category = CategoryOf(space, writes);
   scalarPlan_.work.pipe = Pipe::S;
   Access& announced = scalarPlan_.accesses[0];
   announced.footprint.address = operand.address;
   announced.footprint.shape.bytes = bytes;
-  announced.mode = access.mode;
+  announced.mode = ModeOf(mode);
   core.RunOnScalar(scalarPlan_.work.opcode->name, scalarPlan_.work.category, &scalarPlan_, place,
-                   space == Space::Gm ? costs.cacheHit : (access.Writes() ? costs.ubWrite : costs.ubRead), missCycles);
+                   space == Space::Gm ? costs.cacheHit : (writes ? costs.ubWrite : costs.ubRead), missCycles);
   return HostMemory(core, operand.address);
+}
+
+// The commonest access gets a copy of its own, from which the compiler removes all that concerns GM and stores.
+void* Checker::AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarMode mode, PlaceId place) {
+  const Space space = SpaceOf(operand.address);
+  if (space == Space::Ub && mode == ScalarMode::Load)
+    return AccessScalarIn(Space::Ub, core, operand, bytes, ScalarMode::Load, place);
+  return AccessScalarIn(space, core, operand, bytes, mode, place);
 }
 
 void Checker::CleanDataCache(Core& core, std::optional<Address> address, PlaceId place) {

@@ -69,7 +69,8 @@ class History {
     SegmentId first = 0;
     if (!index_.Floor(run.begin, first)) [[unlikely]]
       first = Split(first, run.begin);
-    const bool replaces = access.mode == AccessMode::Write || access.mode == AccessMode::Update;
+    const AccessMode mode = access.mode;
+    const bool replaces = mode == AccessMode::Write || mode == AccessMode::Update;
     Address begin = run.begin;
     for (SegmentId id = first;;) {
       if (segments_[id].end > run.end) [[unlikely]]
@@ -77,8 +78,12 @@ class History {
       Segment& segment = segments_[id];
       Record* own = nullptr;
       for (Record& record : segment.records) {
-        if (Conflict(record, access)) meet(record, Interval{begin, segment.end});
-        if (record.mode == access.mode && record.SameAgent(access)) own = &record;
+        // Reads do not conflict with reads, nor atomics with atomics; those are also the accesses that accumulate.
+        if (replaces || record.mode != mode) {
+          meet(record, Interval{begin, segment.end});
+        } else if (record.SameAgent(access)) {
+          own = &record;
+        }
       }
       if (replaces) {
         if (id != first) Absorb(first, id);

@@ -29,10 +29,12 @@ void NeverWrittenCheck::Begin(const Execution& execution) {
   taint_ = {};
   const Work& work = execution.event.plan->work;
   writesGm_ = work.category == Category::Dma && work.to == Space::Gm;
-  if (writesGm_) return;
-  for (const auto& memory : twinMemories_) memory->copied.Clear();
-  const LocalMemory& registers = *execution.core.memories[Index(Space::Registers)];
-  std::memcpy(twin_.bases[Index(Space::Registers)], registers.bytes.Data(), registers.size);
+  if (!writesGm_) {
+    for (const auto& memory : twinMemories_) memory->copied.Clear();
+    const LocalMemory& registers = *execution.core.memories[Index(Space::Registers)];
+    std::memcpy(twin_.bases[Index(Space::Registers)], registers.bytes.Data(), registers.size);
+  }
+  for (const Access& access : execution.event.plan->accesses) Observe(access);
 }
 
 void NeverWrittenCheck::Observe(const Access& access) {

@@ -18,10 +18,12 @@ class NeverWrittenCheck {
   void BeginLaunch() { origins_.clear(); }
 
   static bool IsTracked(const Access& access) { return access.Where() < Space::Mailbox; }
-  bool IsWritten(const Core& core, const Access& access) {
+  [[gnu::always_inline]] bool IsWritten(const Core& core, const Access& access) {
     const ByteSet& written = shadows_.Of(core, access.Where()).written;
+    if (access.footprint.shape.IsOneRun()) [[likely]]
+      return written.HasAll(OffsetsOf(access.footprint.Hull()));
     bool all = true;
-    access.footprint.ForEachRun([&](Interval run) { all = all && written.HasAll(OffsetsOf(run)); });
+    access.footprint.ForEachOfManyRuns([&](Interval run) { all = all && written.HasAll(OffsetsOf(run)); });
     return all;
   }
   void MarkWritten(const Core& core, const Access& access) {
@@ -29,7 +31,8 @@ class NeverWrittenCheck {
     access.footprint.ForEachRun([&](Interval run) { written.Add(OffsetsOf(run)); });
   }
 
-  // For an instruction that reads never-written bytes, or might: Begin, Observe before each access, and then End.
+  // For an instruction that reads never-written bytes, or might: Begin, Observe before each access that its plan lacks,
+  // and End.
   void Begin(const Execution& execution);
   void Observe(const Access& access);
   void End();

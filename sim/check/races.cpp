@@ -50,8 +50,11 @@ void RaceReporter::Report(const Race& race, bool storesEqualBytes) {
   const bool crossCore = first.core != second.core;
   // A scalar load is over once its value has been used, which is nearly always before the next dispatch.
   const bool afterScalarLoad = !crossCore && kind == FindingKind::RaceWar && first.pipe == Pipe::S;
-  const bool harmless = kind == FindingKind::RaceWaw && storesEqualBytes;
-  const Severity severity = afterScalarLoad || harmless ? Severity::Warning : Severity::Error;
+  const bool harmless = kind == FindingKind::RaceWaw && storesEqualBytes && first.mode != AccessMode::Update;
+  // The documentation asks for a barrier here, but the vendor's own transposed loads for the 950 do without.
+  const bool betweenLoads =
+      first.SameAgent(second) && first.pipe == Pipe::Mte1 && environment_.spec.arch == Arch::V3510;
+  const Severity severity = afterScalarLoad || harmless || betweenLoads ? Severity::Warning : Severity::Error;
   // Two cores that run the same two lines meet in either order.
   const auto [low, high] = crossCore && kind == FindingKind::RaceWaw
                                ? std::minmax(second.place, first.place)

@@ -21,10 +21,6 @@ struct Record {
   bool SameAgent(const Record& other) const { return core == other.core && pipe == other.pipe; }
 };
 
-inline bool Conflict(const Record& a, const Record& b) {
-  return (a.Writes() || b.Writes()) && (a.mode != AccessMode::Atomic || b.mode != AccessMode::Atomic);
-}
-
 // Whether the access had ended, as far as a clock held by core `self` knows.
 inline bool Knows(const Clock& clock, CoreId self, const Record& record) {
   return record.epoch <=

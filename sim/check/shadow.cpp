@@ -4,14 +4,11 @@
 
 namespace ascsim {
 
-void Shadows::Create(const LocalMemory& memory) {
-  shadows_.resize(std::max<size_t>(shadows_.size(), memory.index + 1));
-  shadows_[memory.index] = std::make_unique<LocalShadow>(memory.size);
-}
+void Shadows::Create(const LocalMemory& memory) { shadows_[memory.index] = std::make_unique<LocalShadow>(memory.size); }
 
 void Shadows::Clear(const Core& core) {
   for (const LocalMemory* memory : core.memories) {
-    if (memory == nullptr || memory->index >= shadows_.size() || shadows_[memory->index] == nullptr) continue;
+    if (memory == nullptr || shadows_[memory->index] == nullptr) continue;
     LocalShadow& shadow = *shadows_[memory->index];
     shadow.history.Clear();
     shadow.written.Clear();

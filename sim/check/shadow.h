@@ -30,12 +30,13 @@ struct LocalShadow {
 
 class Shadows {
  public:
-  explicit Shadows(const GlobalMemory& gm) : gm_(gm) {}
+  Shadows(const ChipSpec& chip, const GlobalMemory& gm)
+      : gm_(gm), shadows_(size_t{chip.groups} * (1 + chip.vectorsPerGroup) * kLocalSpaceCount) {}
 
   // The core must be able to reach that space.
   LocalShadow& Of(const Core& core, Space space) {
     const LocalMemory& memory = *core.memories[Index(space)];
-    if (memory.index >= shadows_.size() || shadows_[memory.index] == nullptr) [[unlikely]]
+    if (shadows_[memory.index] == nullptr) [[unlikely]]
       Create(memory);
     return *shadows_[memory.index];
   }

@@ -28,7 +28,7 @@ class KernelRunner final : public Program {
                                       : environment.places.Enter(ascsimLive.context, *ascsimLive.site);
   }
   // Every call from a kernel starts here: it charges the scalar work done since the last one.
-  PlaceId Arrive() {
+  [[gnu::always_inline]] PlaceId Arrive() {
     const PlaceId place = Here();
     scalarFraction_ += std::exchange(ascsimLive.scalarOps, 0) * cyclesPerOp_;
     running_->Spend(scalarFraction_ >> kFractionBits);

@@ -11,13 +11,16 @@ class CoreAccounting {
  public:
   void Begin(const LaunchInfo& launch);
 
-  void Add(const InstructionEvent& event) {
+  [[gnu::always_inline]] void Add(const InstructionEvent& event) {
     Core& core = cores_[event.core];
     core.tally.Add(event);
     core.end = std::max(core.end, event.done);
-    if (event.category == Category::Dma || event.stall == Stall::OtherCore) [[unlikely]]
-      AddRare(event);
   }
+  // These events need AddRare as well.
+  static bool IsRare(const InstructionEvent& event) {
+    return event.category == Category::Dma || event.stall == Stall::OtherCore;
+  }
+  void AddRare(const InstructionEvent& event);
 
   const Counts& CountsOf(CoreId core) const { return cores_[core].tally.counts; }
   // The latest cycle that any instruction has reached.
@@ -35,7 +38,6 @@ class CoreAccounting {
     uint64_t transfers = 0;
     Traffic bytes;
   };
-  void AddRare(const InstructionEvent& event);
 
   std::vector<CoreInfo> infos_;
   std::vector<Core> cores_;

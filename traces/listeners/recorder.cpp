@@ -21,11 +21,13 @@ void Recorder::OnLaunchBegin(const LaunchInfo& launch) {
 
 void Recorder::OnInstruction(const InstructionEvent& event) {
   cores_.Add(event);
-  if (wantsEventDetail_) AddDetail(event);
+  if (wantsEventDetail_ || CoreAccounting::IsRare(event)) [[unlikely]]
+    AddDetail(event);
 }
 
 // Apart, so that a plain run does not pay for saving its registers.
 [[gnu::noinline]] void Recorder::AddDetail(const InstructionEvent& event) {
+  if (CoreAccounting::IsRare(event)) cores_.AddRare(event);
   if (detail_.source) {
     source_.Add(event);
     entries_.Add(event);
