@@ -3,6 +3,7 @@
 
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
+#include "securec.h"
 #include "tiling/library_tilings.h"
 #include "tiling/platform/platform_ascendc.h"
 #include "tiling/temporary_sizes.h"
