@@ -139,12 +139,16 @@ MemorySpec ReadMemory(JsonReader reader) {
                           .lineBytes = PowerOfTwo(reader, "line_bytes", sectorBytes, 8 * sectorBytes),
                           .sectorBytes = sectorBytes,
                           .requestsFollowAlignment = reader.Flag("requests_follow_alignment"),
-                          .l2BytesPerCycle = Rate(reader, "l2_bytes_per_cycle"),
+                          .l2ReadBytesPerCycle = Rate(reader, "l2_read_bytes_per_cycle"),
+                          .l2WriteBytesPerCycle = Rate(reader, "l2_write_bytes_per_cycle"),
                           .hbmBytesPerCycle = Rate(reader, "hbm_bytes_per_cycle"),
+                          .requestOverhead = reader.Number("request_overhead_bytes", 0, 4096),
                           .writeBackCost = Factor(reader, "write_back_cost"),
                           .missLatency = Cycles(reader, "miss_latency"),
+                          .queueLatency = Cycles(reader, "queue_latency"),
                           .missSlowdown = Factor(reader, "miss_slowdown"),
-                          .bypassSlowdown = Factor(reader, "bypass_slowdown")};
+                          .bypassSlowdown = Factor(reader, "bypass_slowdown"),
+                          .hitPerSharer = Cycles(reader, "hit_per_sharer")};
   Finish(reader);
   return memory;
 }

@@ -20,7 +20,7 @@ struct PathSpec {
   double perBurst;  // and at least this many for each burst, or to and from GM for each request.
   double latency;
   double perUnalignedBurst;  // More for a burst that starts inside a 32 B block of GM,
-  double perSharer;          // and for each request, times the other transfers that are on the same lines.
+  double perSharer;          // and for each request that misses, times the other transfers on the same lines.
 };
 
 struct CoreSpec {
@@ -36,12 +36,16 @@ struct MemorySpec {
   uint32_t lineBytes;
   uint32_t sectorBytes;
   bool requestsFollowAlignment;
-  double l2BytesPerCycle;
+  double l2ReadBytesPerCycle;
+  double l2WriteBytesPerCycle;
   double hbmBytesPerCycle;
-  double writeBackCost;  // Of a byte written to HBM, in bytes read.
-  double missLatency;    // Beyond a hit's.
-  double missSlowdown;   // Of one core's requests, against hits.
+  double requestOverhead;  // What HBM loses on each request, in bytes.
+  double writeBackCost;    // Of a byte written to HBM, in bytes read.
+  double missLatency;      // Beyond a hit's.
+  double queueLatency;     // And beyond that when HBM is saturated.
+  double missSlowdown;     // Of one core's requests, against hits.
   double bypassSlowdown;
+  double hitPerSharer;  // As PathSpec::perSharer, for any request.
 };
 
 struct VectorSpec {

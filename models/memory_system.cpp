@@ -52,6 +52,7 @@ void MemorySystem::Update() {
   for (const Flow& flow : finished_) {
     Duration duration = flow.alone;
     duration.SlowTo(now - flow.start, Stall::Bandwidth);
+    if (flow.missedShare > 0) duration.latency += Duration::Nearest(hbmLoad_ * spec_.queueLatency);
     flow.client->OnTransferred(duration, flow.movedBytes, static_cast<uint64_t>(flow.hbmDemand * flow.length));
   }
   updating_ = false;
@@ -86,38 +87,47 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
   const Work& work = submission.plan->work;
   const Cost& cost = *submission.cost;
   const PathSpec& path = *environment_.spec.paths[Index(work.from)][Index(work.to)];
+  const bool writes = work.to == Space::Gm;
   const Requests requests = LookUp(*submission.plan);
   const auto count = static_cast<double>(requests.count);
   const auto served = static_cast<double>(requests.traffic.served);
   const auto fetched = static_cast<double>(requests.traffic.fetched);
+  const double fetchedShare = fetched / std::max(served, 1.0);
 
   // Data that another transfer is still fetching is in the table already, but arrives no sooner for this one.
-  double missedShare = fetched / std::max(served, 1.0);
-  double awaitedDemand = 0;
+  double missedShare = fetchedShare;
+  double followedDemand = 0;
   double sharers = 0;
   for (const Flow& other : flowing_) {
     if ((other.first ^ requests.first) >= spec_.lineBytes) continue;
     ++sharers;
-    if (other.first != requests.first || work.from != Space::Gm) continue;
+    if (other.first != requests.first || writes) continue;
     const double ahead = other.remaining / other.length;
     missedShare = std::max(missedShare, other.missedShare * ahead);
-    awaitedDemand = std::max(awaitedDemand, other.hbmDemand * ahead);
+    followedDemand = std::max(followedDemand, other.hbmDemand * ahead);
   }
 
   // A core has a fixed number of requests in flight, so it issues them more slowly when they take longer.
   const double slowdown = 1 + missedShare * ((work.bypassesL2 ? spec_.bypassSlowdown : spec_.missSlowdown) - 1);
-  const double moving = served / path.bytesPerCycle + static_cast<double>(work.units) * cost.perUnit;
-  const double issuing =
-      std::max(moving, count * path.perBurst) + static_cast<double>(requests.unalignedBursts) * path.perUnalignedBurst;
-  const Duration alone = Duration::Of(path.startup + cost.startup + issuing * slowdown,
+  const double moving = served / path.bytesPerCycle;
+  const double requesting = slowdown * std::max(moving, count * path.perBurst);
+  const double converting = moving + static_cast<double>(work.units) * cost.perUnit;
+  const double realigning = slowdown * static_cast<double>(requests.unalignedBursts) * path.perUnalignedBurst;
+  const Duration alone = Duration::Of(path.startup + cost.startup + std::max(requesting, converting) + realigning,
                                       path.latency + cost.latency + (missedShare > 0 ? spec_.missLatency : 0));
 
-  const double length = static_cast<double>(alone.busy) + sharers * count * path.perSharer;
-  const double hbmDemand = (fetched + requests.traffic.writtenBack * spec_.writeBackCost) / length;
+  const double length =
+      static_cast<double>(alone.busy) + sharers * count * (spec_.hitPerSharer + fetchedShare * path.perSharer);
+  const double hbmDemand =
+      (fetched + fetchedShare * count * spec_.requestOverhead + requests.traffic.writtenBack * spec_.writeBackCost) /
+      length;
+  // While HBM is saturated, writes stand in the same queues as the reads that wait for it.
+  if (writes) followedDemand = served / length;
   return {.remaining = length,
-          .l2Demand = served / length,
+          .readDemand = writes ? 0 : served / length,
+          .writeDemand = writes ? served / length : 0,
           .hbmDemand = hbmDemand,
-          .awaitedDemand = std::max(hbmDemand, awaitedDemand),
+          .followedDemand = followedDemand,
           .missedShare = missedShare,
           .length = length,
           .first = requests.first,
@@ -138,28 +148,43 @@ double MemorySystem::FairShare(double Flow::* demand, double bandwidth) const {
       limited += asked > share ? 1 : 0;
       spare -= asked > share ? 0 : asked;
     }
-    if (limited == 0 || limited >= limitedBefore) return share;
+    if (limited == 0) return HUGE_VAL;
+    if (limited >= limitedBefore) return share;
     share = spare / static_cast<double>(limited);
     limitedBefore = limited;
   }
 }
 
+void MemorySystem::Limit(double Flow::* demand, double bandwidth) {
+  const double share = FairShare(demand, bandwidth);
+  for (Flow& flow : flowing_) {
+    if (flow.*demand * flow.speed > share) flow.speed = share / flow.*demand;
+  }
+}
+
 void MemorySystem::ShareBandwidth() {
-  double l2Demand = 0;
+  double readDemand = 0;
+  double writeDemand = 0;
   double hbmDemand = 0;
+  bool anyFollows = false;
   for (Flow& flow : flowing_) {
     flow.speed = 1;
-    l2Demand += flow.l2Demand;
+    readDemand += flow.readDemand;
+    writeDemand += flow.writeDemand;
     hbmDemand += flow.hbmDemand;
+    anyFollows |= flow.followedDemand > flow.hbmDemand;
   }
+  hbmLoad_ = std::min(hbmDemand / spec_.hbmBytesPerCycle, 1.0);
   if (hbmDemand > spec_.hbmBytesPerCycle) {
-    const double share = FairShare(&Flow::hbmDemand, spec_.hbmBytesPerCycle);
-    for (Flow& flow : flowing_) flow.speed = share / std::max(flow.awaitedDemand, share);
+    // Followers go first, so that the others get the bandwidth that they leave.
+    const double share = anyFollows ? FairShare(&Flow::hbmDemand, spec_.hbmBytesPerCycle) : HUGE_VAL;
+    for (Flow& flow : flowing_) {
+      if (flow.followedDemand > std::max(flow.hbmDemand, share)) flow.speed = share / flow.followedDemand;
+    }
+    Limit(&Flow::hbmDemand, spec_.hbmBytesPerCycle);
   }
-  if (l2Demand > spec_.l2BytesPerCycle) {
-    const double share = FairShare(&Flow::l2Demand, spec_.l2BytesPerCycle);
-    for (Flow& flow : flowing_) flow.speed = std::min(flow.speed, share / std::max(flow.l2Demand, share));
-  }
+  if (readDemand > spec_.l2ReadBytesPerCycle) Limit(&Flow::readDemand, spec_.l2ReadBytesPerCycle);
+  if (writeDemand > spec_.l2WriteBytesPerCycle) Limit(&Flow::writeDemand, spec_.l2WriteBytesPerCycle);
 }
 
 }  // namespace ascsim

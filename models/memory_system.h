@@ -50,9 +50,10 @@ class MemorySystem : public sc_core::sc_module {
   struct Flow {
     double remaining;  // Cycles, at full speed.
     double speed = 1;
-    double l2Demand;  // Bytes per cycle, at full speed.
+    double readDemand;  // Bytes per cycle, at full speed.
+    double writeDemand;
     double hbmDemand;
-    double awaitedDemand;  // Its own demand on HBM, or that of a transfer which is fetching its data.
+    double followedDemand;  // On HBM, of traffic that it does not cause but has to keep pace with.
     double missedShare;
     double length;
     Address first;
@@ -66,6 +67,7 @@ class MemorySystem : public sc_core::sc_module {
   Requests LookUp(const Plan& plan);
   Flow Admit(const Submission& submission);
   double FairShare(double Flow::* demand, double bandwidth) const;
+  void Limit(double Flow::* demand, double bandwidth);
   void ShareBandwidth();
 
   Environment& environment_;
@@ -75,6 +77,7 @@ class MemorySystem : public sc_core::sc_module {
   std::priority_queue<Submission, std::vector<Submission>, std::greater<>> waiting_;
   std::vector<Flow> flowing_;
   std::vector<Flow> finished_;
+  double hbmLoad_ = 0;  // The share of its bandwidth that is in use.
   Cycle updatedAt_ = 0;
   uint64_t submitted_ = 0;
   bool updating_ = false;
