@@ -5,6 +5,7 @@
 #include <cmath>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 
 #include "isa/numbers/float_format.h"
 
@@ -26,6 +27,8 @@ struct Kind {
 const Opcode kWindow{"window", "reg.window"};
 const Opcode kDispatch{"dispatch", "reg.dispatch"};
 const Opcode kLoop{"loop", "reg.loop"};
+const Opcode kReadPort{"read port", "reg.read_port"};
+const Opcode kWritePort{"write port", "reg.write_port"};
 const Opcode kBarrier{"barrier", "reg.barrier"};
 const Kind kMerge{"reg.merge"};
 const Kind kSimple{"reg.simple"};
@@ -199,6 +202,8 @@ class Pipeline {
   // Setting up loops goes on beside the dispatch of their bodies, and holds it up only if they are short.
   void EndLoop() { dispatched_ = loopEnded_ = std::max(dispatched_, loopEnded_ + loopInterval_); }
 
+  void NoteLoadFrom(uint32_t bank) { loadsPaired_ = std::exchange(loadedBank_, bank).value_or(bank) != bank; }
+
   uint64_t End() const { return end_; }
 
  private:
@@ -213,6 +218,12 @@ class Pipeline {
     return done;
   }
 
+  // Two loads from different banks go in one cycle, which leaves a store no bank to slip into beside them.
+  double PortShare(Unit unit, DataType type) {
+    const Cost& port = machine_.CostOf(unit == Unit::Load ? kReadPort : kWritePort, type);
+    return port.startup + (loadsPaired_ ? port.perUnit : 0);
+  }
+
   uint64_t Occupy(const Kind& kind, Form form, uint64_t ready, uint32_t bankRounds) {
     const Cost& cost = machine_.CostOf(kind.opcode, form.type);
     const unsigned accessClass = ClassIndex(form.code);
@@ -220,7 +231,14 @@ class Pipeline {
     Calendar& unit = units_[Index(kind.unit)];
     unit.ForgetBefore(static_cast<uint64_t>(dispatched_));
     const double work = cost.startup + cost.perUnit * bankRounds * (form.Has(kPair) ? 2 : 1);
-    const uint64_t done = unit.Book(ready, work) + static_cast<uint64_t>(cost.latency);
+    uint64_t last = unit.Book(ready, work);
+    if (kind.unit == Unit::Load || kind.unit == Unit::Store) {
+      // Loads and stores share the way into UB, and one that meets a conflict keeps it to itself.
+      ub_.ForgetBefore(static_cast<uint64_t>(dispatched_));
+      last = std::max(last, ub_.Book(ready, bankRounds > 1 ? work : PortShare(kind.unit, form.type)));
+    }
+    if (kind.unit == Unit::Store) loadedBank_.reset();
+    const uint64_t done = last + static_cast<uint64_t>(cost.latency);
     if (IsAccess(form.code)) accessesDone_[accessClass] = std::max(accessesDone_[accessClass], done);
     return done;
   }
@@ -231,6 +249,9 @@ class Pipeline {
   std::vector<uint64_t> retired_;  // Of the operations in the window.
   size_t oldest_ = 0;
   std::array<Calendar, kUnitCount> units_;
+  Calendar ub_;
+  std::optional<uint32_t> loadedBank_;  // Of the latest load, if no store has followed it.
+  bool loadsPaired_ = false;
   std::array<uint64_t, kClassCount> accessesDone_ = {};
   std::array<uint64_t, kClassCount> barriersDone_ = {};
   double dispatched_ = 0;
@@ -250,6 +271,7 @@ uint64_t CyclesOf(Operations operations, std::span<const Run> runs, Banks banks,
     runs = runs.subspan(own.size());
     ForEachProducer(operations, i, [&](uint32_t producer) { done[i] = std::max(done[i], done[producer]); });
     if (form.Has(kImplied)) continue;
+    if (IsLoad(form.code) && !own.empty()) pipeline.NoteLoadFrom(own.front().begin / banks.interleave % banks.perGroup);
     done[i] = pipeline.Issue(form, done[i], BankRounds(own, IsStore(form.code), banks));
     if (loopEnds[i]) pipeline.EndLoop();
   }

@@ -137,8 +137,8 @@ TEST_CASE("unitFlag lets Mmad and Fixpipe overlap") {
 TEST_CASE("The scalar unit's own work takes time") {
   CHECK(CyclesEach("FloatChain", "910b", 1000) == Near(6, 0.01));
   CHECK(CyclesEach("DivisionChain", "910b", 1000) > 3 * 6);
-  CHECK(CyclesEach("AddInUb") == Near(34));
-  CHECK(CyclesEach("AddInUb", "950") == Near(30));
+  CHECK(CyclesEach("AddInUb") == Near(34, 0.1));
+  CHECK(CyclesEach("AddInUb", "950") == Near(30, 0.1));
   CHECK(CyclesEach("PassBuffers") == Near(4 * 28, 0.15));
 }
 

@@ -29,7 +29,7 @@ ChipFacts FactsOf(const ChipSpec& chip) {
   return {.name = chip.name,
           .part = chip.part,
           .megahertz = chip.megahertz,
-          .l2BytesPerCycle = chip.memory.l2BytesPerCycle,
+          .l2BytesPerCycle = chip.memory.l2ReadBytesPerCycle,
           .hbmBytesPerCycle = chip.memory.hbmBytesPerCycle,
           .cubeCores = chip.groups,
           .vectorCores = chip.VectorCores(),
