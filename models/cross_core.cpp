@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "models/core.h"
+#include "models/message_flags.h"
 
 namespace ascsim {
 namespace {
@@ -27,12 +28,14 @@ CrossCoreUnit::RendezvousKey CrossCoreUnit::KeyOf(const Core& source, unsigned m
 CrossCoreUnit::Rendezvous CrossCoreUnit::Route(const Core& source, unsigned mode, unsigned id) const {
   const bool fromCube = source.Kind() == CoreKind::Cube;
   Rendezvous route{.targetId = id};
-  if (mode == 4) route.targetId = fromCube ? id % kIdsPerVectorCore : id + source.SubBlock() * kIdsPerVectorCore;
+  const bool isMessage = id >= kFirstMessageFlag;
+  if (mode == 4 && !isMessage)
+    route.targetId = fromCube ? id % kIdsPerVectorCore : id + source.SubBlock() * kIdsPerVectorCore;
   for (Core* core : cores_) {
     if (mode != 0 && core->Group() != source.Group()) continue;
     const bool sameKind = core->Kind() == source.Kind();
     if (mode == 4 ? core == &source : sameKind) route.sources.push_back(core);
-    const bool addressed = mode != 4 || !fromCube || core->SubBlock() == id / kIdsPerVectorCore;
+    const bool addressed = mode != 4 || !fromCube || core->SubBlock() == (isMessage ? id % 2 : id / kIdsPerVectorCore);
     if (mode <= 1 ? sameKind : !sameKind && addressed) route.targets.push_back(core);
   }
   return route;
@@ -59,7 +62,7 @@ void CrossCoreUnit::Set(Core& core, unsigned mode, unsigned id, const Signal& si
 void CrossCoreUnit::Increment(Core& target, bool isMode4, unsigned id, const Signal& signal) {
   Counter& counter = counters_[{target.Id(), isMode4, id}];
   // Judged by ordering, not by this run's timing: wait k must happen before increment k + 15.
-  if (++counter.increments > kCounterLimit) {
+  if (++counter.increments > kCounterLimit && id < kFirstMessageFlag) {
     const uint64_t needed = counter.increments - kCounterLimit;
     while (!counter.waits.empty() && counter.decrements - counter.waits.size() + 1 < needed) counter.waits.pop_front();
     if (counter.decrements < needed ||
@@ -84,7 +87,7 @@ std::optional<CrossCoreUnit::Signal> CrossCoreUnit::TryWait(Core& core, unsigned
   if (counter.signals.empty()) return std::nullopt;
   Signal signal = std::move(counter.signals.front());
   counter.signals.pop_front();
-  counter.waits.push_back({slot, epoch});
+  if (id < kFirstMessageFlag) counter.waits.push_back({slot, epoch});
   ++counter.decrements;
   return signal;
 }

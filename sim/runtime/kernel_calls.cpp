@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstdio>
 
+#include "sim/matmul/forward.h"
 #include "sim/runtime/current_place.h"
 #include "sim/runtime/kernel_runner.h"
 #include "sim/runtime/recorder.h"
@@ -58,7 +59,10 @@ void Issue(const Family& family, const void* instruction) {
   Plan& plan = core.NewPlan();
   plan.arch = runner.environment.spec.arch;
   family.describe(instruction, plan);
-  if (plan.work.category == Category::Dma && !Route(runner, plan, place)) return;
+  if (plan.work.category == Category::Dma && !Route(runner, plan, place)) {
+    if (plan.work.from == Space::Gm && plan.work.to == Space::L1) matmul::ForwardToCube(family, instruction);
+    return;
+  }
   if (!core.Has(plan.work.pipe)) return;
   const bool admitted = runner.checker.Admits(core, plan, place);
   core.Dispatch(admitted ? &family : nullptr, instruction,

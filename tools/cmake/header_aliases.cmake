@@ -26,6 +26,11 @@ foreach(name algorithm cmath tuple type_traits utility)
   alias_headers(ascendc/std.h std/${name} utils/std/${name})
 endforeach()
 
+foreach(folder lib lib/matmul adv_api/matmul)
+  alias_headers(ascendc/matmul/matmul.h ${folder}/matmul_intf ${folder}/matmul)
+  alias_headers(ascendc/matmul/host_tiling.h ${folder}/matmul_tiling ${folder}/matmul_tiling_base ${folder}/bmm_tiling)
+endforeach()
+
 alias_headers(acl/acl.h acl/acl_base acl/acl_rt)
 alias_headers(tiling/platform/platform_ascendc.h platform/platform_ascendc
   utils/tiling/platform/platform_ascendc)

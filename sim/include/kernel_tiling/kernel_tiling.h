@@ -2,3 +2,4 @@
 #pragma once
 
 #include "ascendc/library/tiling_structs.h"
+#include "ascendc/matmul/cube_tiling.h"

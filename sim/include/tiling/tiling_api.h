@@ -1,6 +1,7 @@
 // The host's helpers for the high-level calls: temporary sizes and tilings.
 #pragma once
 
+#include "ascendc/matmul/host_tiling.h"
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
 #include "securec.h"
