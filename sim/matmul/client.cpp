@@ -1,5 +1,6 @@
 // A vector core's side of REGIST_MATMUL_OBJ.
 #include <algorithm>
+#include <utility>
 
 #include "ascsim/runtime.h"
 #include "isa/transfer/block_copy.h"

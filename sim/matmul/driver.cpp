@@ -2,6 +2,7 @@
 #include "sim/matmul/driver.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ascsim/runtime.h"
 

@@ -1,6 +1,7 @@
 #include "sim/matmul/engine.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "isa/cube/load_table.h"
 #include "isa/cube/mmad.h"
