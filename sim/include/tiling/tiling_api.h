@@ -1,6 +1,9 @@
 // The host's helpers for the high-level calls: temporary sizes and tilings.
 #pragma once
 
+// Host code relies on the vendor's header to include this.
+#include <iostream>
+
 #include "ascendc/matmul/host_tiling.h"
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
