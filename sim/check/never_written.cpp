@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "isa/vector/compare.h"
+
 namespace ascsim {
 namespace {
 
@@ -82,6 +84,11 @@ void NeverWrittenCheck::CopyToTwin(const Access& access) {
       std::memcpy(&twin.bytes[fresh.begin], real + fresh.begin, fresh.Size());
       written.ForEachGap(fresh, [&](Interval gap) {
         for (Address offset = gap.begin; offset < gap.end; ++offset) twin.bytes[offset] = Garbage(offset, real[offset]);
+        if (&execution_->family != &VectorSelect::kFamily) return;
+        for (Address offset = gap.begin; offset < gap.end; ++offset) {
+          const auto mask = maskBytes_.find(real + offset);
+          if (mask != maskBytes_.end() && mask->second.real == real[offset]) twin.bytes[offset] = mask->second.twin;
+        }
       });
     });
     twin.copied.Add(OffsetsOf(run));
@@ -99,7 +106,9 @@ void NeverWrittenCheck::CompareWithTwin(const Access& access) {
       const Address end = std::min(begin + kBlockBytes, offsets.end);
       if (std::memcmp(real + begin, twin + begin, end - begin) == 0) continue;
       for (Address offset = begin; offset < end; ++offset) {
-        if (real[offset] != twin[offset]) written.Remove(offset);
+        if (real[offset] == twin[offset]) continue;
+        written.Remove(offset);
+        if (&execution_->family == &VectorCompare::kFamily) maskBytes_[real + offset] = {real[offset], twin[offset]};
       }
     }
   });

@@ -15,7 +15,10 @@ class NeverWrittenCheck {
  public:
   NeverWrittenCheck(Environment& environment, Shadows& shadows);
 
-  void BeginLaunch() { origins_.clear(); }
+  void BeginLaunch() {
+    origins_.clear();
+    maskBytes_.clear();
+  }
 
   static bool IsTracked(const Access& access) { return access.Where() < Space::Mailbox; }
   [[gnu::always_inline]] bool IsWritten(const Core& core, const Access& access) {
@@ -64,6 +67,10 @@ class NeverWrittenCheck {
     Mapping<std::byte> bytes;
     ByteSet copied;
   };
+  // A byte of a comparison's result serves eight lanes, and only some of them may be garbage.
+  struct MaskByte {
+    std::byte real, twin;
+  };
 
   Taint Trace(const Core& core, const Access& access, PlaceId place);
   void CopyToTwin(const Access& access);
@@ -75,6 +82,8 @@ class NeverWrittenCheck {
   std::array<std::unique_ptr<TwinMemory>, kLocalSpaceCount> twinMemories_;
   Twin twin_{*this};
   std::unordered_map<PlaceId, Origin> origins_;  // By the instruction that passed the garbage on.
+
+  std::unordered_map<const std::byte*, MaskByte> maskBytes_;  // By where the real one lies.
 
   const Execution* execution_ = nullptr;
   std::vector<Access> writes_;
