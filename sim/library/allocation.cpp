@@ -71,6 +71,7 @@ void Allocation::FindLastUses() {
 bool Allocation::CanWriteInPlace(const Output& output) const {
   const Node& node = graph_.nodes[output.node];
   if (node.rank != kFull || node.IsFree() || output.storage.layout != Storage::Layout::Grid) return false;
+  if (node.type != output.storage.grid.type) return false;
   if (node.kind == Kind::Select && graph_.extent.rows > 1) return false;
   for (int i = 0; i < static_cast<int>(entries.size()); ++i) {
     const Node& other = graph_.nodes[i];

@@ -71,6 +71,14 @@ Value Narrow(Value value, DataType type, Rounding rounding) {
   return Cast(value, type, IsInteger(type) ? rounding : Rounding::NearestEven);
 }
 
+// Not every chip can copy the smallest integers, so the store itself makes the last cast.
+int NodeToStore(Value value, DataType type) {
+  value = Convert(value, type);
+  const Node& node = (*value.formula)[value];
+  const bool isFromHalves = node.kind == Kind::Cast && Value(value.formula, node.operands[0]).Type() == F16;
+  return isFromHalves && Stopover(node.type) == F16 ? node.operands[0] : value.node;
+}
+
 }  // namespace
 
 DataType Value::Type() const { return (*formula)[*this].type; }
@@ -146,7 +154,7 @@ Value Formula::Gather(const Argument& table, Value index) {
   if (BitsOf(type) == 8 && sequence_.arch != Arch::V3510) {
     const Value pairIndex = Quotient(index, 2), pair = ToFloat(Gather(table.As(I16), pairIndex));
     const Value shifted = Where(Equal(index, pairIndex * 2), pair, Floor(pair * (1.0 / 256)));
-    return Reinterpret(Convert(shifted - Floor(shifted * (1.0 / 256)) * 256, U8), type);
+    return Convert(shifted - Floor(shifted * (1.0 / 256) + (type == I8 ? 0.5 : 0)) * 256, type);
   }
   Value offsets = Convert(index * static_cast<double>(BytesOf(type)), I32);
   if (RankOf(offsets) == kPerRow) offsets = InSlot(offsets, kFull);
@@ -158,7 +166,7 @@ Value Formula::RowIndex() { return Add({Kind::Index, kPerRow, F32}); }
 Value Formula::ColumnIndex(DataType type) { return Add({Kind::Index, shape_.rows == 1 ? kFull : kPerColumn, type}); }
 
 void Formula::Store(const Argument& dst, Value value, uint32_t pitch) {
-  if (dst.IsPresent()) graph_.outputs.push_back({Convert(value, dst.type).node, kFull, StorageOf(dst, pitch)});
+  if (dst.IsPresent()) graph_.outputs.push_back({NodeToStore(value, dst.type), kFull, StorageOf(dst, pitch)});
 }
 
 void Formula::StorePerRow(const Argument& dst, Value value, RowLayout layout) {
@@ -168,7 +176,7 @@ void Formula::StorePerRow(const Argument& dst, Value value, RowLayout layout) {
 }
 
 void Formula::StorePerColumn(const Argument& dst, Value value) {
-  if (dst.IsPresent()) graph_.outputs.push_back({Convert(value, dst.type).node, kPerColumn, StorageOf(dst, 0)});
+  if (dst.IsPresent()) graph_.outputs.push_back({NodeToStore(value, dst.type), kPerColumn, StorageOf(dst, 0)});
 }
 
 void Formula::ClearPadding(const Argument& dst, const Argument& src) {

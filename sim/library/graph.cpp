@@ -219,8 +219,10 @@ class Evaluator {
       return sequence_.ReduceRepeats(sequence_.arch == Arch::V2002 ? ElementOp::Add : ElementOp::Max, {tile_.rows, 1},
                                      dst, src);
     }
-    if (src.type != dst.type)
+    if (src.type != dst.type && output.rank == kPerRow) {
       return sequence_.Cast({tile_.rows, LanesInBlock(dst.type)}, dst, Source(output.node, kFull));
+    }
+    if (src.type != dst.type) return sequence_.Cast(ExtentOf(output.rank), dst, src);
     if (src.kind != Grid::Kind::Matrix || src.at.address != dst.at.address)
       sequence_.Copy(ExtentOf(output.rank), dst, src);
   }

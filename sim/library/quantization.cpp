@@ -31,7 +31,12 @@ void Quantize(Sequence& sequence, const Quantization& request) {
   Value x = f.Load(request.src);
   if (request.order == Quantization::Order::ScaleFirst) x = x * LoadFactor(f, request, request.scale);
   if (request.offset.IsPresent()) x = x + LoadFactor(f, request, request.offset);
-  if (request.order == Quantization::Order::OffsetFirst) x = x * LoadFactor(f, request, request.scale);
+  if (request.order == Quantization::Order::OffsetFirst) {
+    // Before the 950, the sum is a half if the result is.
+    if (request.offset.IsPresent() && request.dst.type == F16 && sequence.arch != Arch::V3510)
+      x = ToFloat(Convert(x, F16));
+    x = x * LoadFactor(f, request, request.scale);
+  }
   f.Store(request.dst, Convert(x, request.dst.type, request.rounding), request.dstPitch);
   f.Run();
 }
