@@ -1,3 +1,4 @@
+#include "ascsim/core_state.h"
 #include "ascsim/runtime.h"
 #include "sim/runtime/simulator.h"
 
@@ -14,3 +15,11 @@ int64_t SystemCounter() {
 
 // What clock() in a kernel calls.
 extern "C" long ascsimDeviceClock() { return static_cast<long>(ascsim::rt::Cycles()); }
+
+// What __kfc_workspace__ means: the parameter is the system workspace, and the kernel sees what follows that.
+extern "C" void ascsimSplitWorkspace(uint8_t** parameter) {
+  uint8_t*& system = ascsim::ThisCore().resources.systemWorkspace;
+  if (system != nullptr || *parameter == nullptr) return;
+  system = *parameter;
+  *parameter += ascsim::SystemWorkspaceBytes(ascsim::CurrentSimulator().Chip().arch);
+}

@@ -71,7 +71,7 @@ void Channel::Answer(uint32_t subBlock) { SetMessageFlag(Pipe::Fix, kAnswerFlag 
 
 Engine& Channel::CurrentEngine() {
   if (pipe_ != &rt::CurrentPipe()) {
-    engine_.Settle();
+    SettleEngine();
     engine_ = {};
     pipe_ = &rt::CurrentPipe();
   }

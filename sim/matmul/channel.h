@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "ascsim/core_state.h"
+#include "sim/api/buffer_sync.h"
 #include "sim/matmul/engine.h"
 
 namespace ascsim::matmul {
@@ -65,7 +66,7 @@ class Channel {
   static void Answer(uint32_t subBlock);
   // The TPipe's flag ids are the engine's, so a new TPipe brings a new engine.
   Engine& CurrentEngine();
-  void SettleEngine() { engine_.Settle(); }
+  void SettleEngine() { engine_.Settle(Await); }
 
  private:
   Client clients_[2];

@@ -130,7 +130,6 @@ void Driver::Ask(Request request, const Command& command, const Lines& result, i
 uint64_t Driver::IterateFromVector(Object& object, const Command& command) {
   const Job& job = object.job;
   if (command.output.data.address != 0) rt::Unsupported("Iterate into the kernel's own CO1 needs ASCENDC_CUBE_ONLY");
-  if (command.accumulates && CountTiles(job) == 1) object.restarts = true;
   if (!Advance(object)) return 0;
   if (command.isSync || job.kind->cIsInGm) {
     Request request = RequestFor(object, Task::Multiply, command);

@@ -70,8 +70,10 @@ void CheckInputs(const Job& job) {
   RequireOfCall(IsSet(job.inputs[kA]) && IsSet(job.inputs[kB]), "this Matmul object has no A or no B",
                 "Call SetTensorA and SetTensorB first.");
   for (const Role role : {kA, kB}) {
-    RequireOfCall(!job.inputs[role].transposed || kind.inputs[role].mayTranspose,
-                  "an operand is set as transposed, but its MatmulType has ISTRANS false", "Set ISTRANS to true.");
+    // A transposed block of 16-bit elements takes the same room, so the chip gets it right all the same.
+    RequireOfCall(
+        !job.inputs[role].transposed || kind.inputs[role].mayTranspose || BitsOf(kind.inputs[role].type) == 16,
+        "an operand is set as transposed, but its MatmulType has ISTRANS false", "Set ISTRANS to true.");
   }
   RequireOfCall(!kind.isScaled || (IsSet(job.inputs[kScaleA]) && IsSet(job.inputs[kScaleB])),
                 "an MX product has no scales", "Call SetTensorScaleA and SetTensorScaleB first.");
@@ -136,8 +138,6 @@ uint64_t Driver::RunOnCube(Object& object, const Command& command) {
       "an input in UB and no vector core to send it");
   switch (command.call) {
     case Call::Iterate:
-      // A partial sum goes over the same blocks again.
-      if (command.accumulates && CountTiles(job) == 1) object.restarts = true;
       if (!Advance(object)) return 0;
       engine.Multiply(this, job, *tile_, command.accumulates, command.output.data);
       return 1;
@@ -153,7 +153,7 @@ uint64_t Driver::RunOnCube(Object& object, const Command& command) {
         engine.MultiplyBatch(this, job, command.batch, round, target, command.accumulates);
       }
       break;
-    case Call::End: engine.Settle(); break;
+    case Call::End: engine.Settle(AwaitAndRelease); break;
     default: rt::Unsupported("this Matmul call is for vector cores, and not for ASCENDC_CUBE_ONLY");
   }
   return 0;

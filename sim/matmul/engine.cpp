@@ -75,7 +75,7 @@ void Engine::LayOutL1(const Job& job) {
               "this tiling needs %ld B of L1, and there is room for %ld B", bytes, CapacityOf(Space::L1) - arena.next);
   }
   if (l1Begin_ != INT32_MAX) {
-    for (Stream& stream : streams_) stream.Settle();
+    for (Stream& stream : streams_) stream.Settle(AwaitAndRelease);
     rt::OrderPipes({Pipe::Mte1, Pipe::Mte2});
     if (streams_[kQuantVector].CurrentPlan().buffers != 0) rt::OrderPipes({Pipe::Fix, Pipe::Mte2});
   }
@@ -157,9 +157,9 @@ void Engine::Sum(const Job& job, const Tile& tile, Operand sums, bool accumulate
                .kind = kind.isScaled   ? Mmad::Kind::Scaled
                        : kind.isSparse ? Mmad::Kind::Sparse
                                        : Mmad::Kind::Dense,
-               .hf32 = !job.hf32          ? cube::Hf32::Off
-                       : job.hf32TiesAway ? cube::Hf32::TiesToZero
-                                          : cube::Hf32::TiesToEven,
+               .hf32 = !job.hf32           ? cube::Hf32::Off
+                       : job.hf32TransMode ? cube::Hf32::TiesToZero
+                                           : cube::Hf32::TiesToEven,
                .alignsKTo16 = !streams_[kA].CurrentFormat().rowsRunAlongK};
   sumsRows_ = Padded(mmad.m, kSide);
 
@@ -237,6 +237,8 @@ void Engine::MultiplyAll(Owner owner, const Job& job, std::span<const Target> ta
   const int64_t tiles = CountTiles(job);
   if (tiles == 0) return;
   Bind(owner, job);
+  // The kernel may have refilled a TSCM operand.
+  for (OperandBuffer& buffer : operands_) buffer.outer = {};
   rt::Barrier(Pipe::Fix);
   int64_t written = 0;
   for (int64_t index = 0; index < tiles; ++index) {
@@ -274,9 +276,9 @@ void Engine::IssueBetweenLoads(const Family& family, const void* instruction) {
   owner_ = nullptr;
 }
 
-void Engine::Settle() {
-  for (Stream& stream : streams_) stream.Settle();
-  std::ranges::for_each(sumsFreed_, Await);
+void Engine::Settle(Waiter wait) {
+  for (Stream& stream : streams_) stream.Settle(wait);
+  std::ranges::for_each(sumsFreed_, wait);
   owner_ = nullptr;
 }
 

@@ -27,7 +27,7 @@ class Engine {
   // The kernel's own instructions on L1 come after the loads so far, and before those to come.
   void IssueBetweenLoads(const Family& family, const void* instruction);
   // Waits for every flag that is set, and forgets whose data the buffers hold.
-  void Settle();
+  void Settle(Waiter wait);
 
  private:
   // L0A or L0B.

@@ -29,7 +29,7 @@ class Server {
       ascsimLive.site = site;
       ascsimLive.context = context;
     }
-    engine_.Settle();
+    engine_.Settle(AwaitAndRelease);
   }
 
  private:

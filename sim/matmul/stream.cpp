@@ -110,10 +110,10 @@ void Stream::Prefetch(const Job& job) {
        PieceOf(job.single.k, plan_.chunkK, next));
 }
 
-void Stream::Settle() {
+void Stream::Settle(Waiter wait) {
   for (Bank& bank : banks_) {
-    Await(bank.filled);
-    Await(bank.freed);
+    wait(bank.filled);
+    wait(bank.freed);
   }
 }
 

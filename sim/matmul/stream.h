@@ -14,6 +14,9 @@ struct View {
   int64_t rows = 0;  // In each column of blocks.
 };
 
+// AwaitAndRelease, or Await where the TPipe that gave out the ids may be gone.
+using Waiter = void (*)(BufferFlag&);
+
 class Stream {
  public:
   // A chunk fills one buffer, and a piece is what one instruction loads of it.
@@ -39,8 +42,8 @@ class Stream {
   // A step of the product calls these two in turn for all its inputs, so that no load queues behind a prefetch.
   View Fetch(const Job& job, Span outer, Span k);
   void Prefetch(const Job& job);
-  // Waits for every flag that is set. Ids are kept, since the TPipe may be gone.
-  void Settle();
+  // Waits for every flag that is set.
+  void Settle(Waiter wait);
 
  private:
   struct Bank {

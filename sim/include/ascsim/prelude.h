@@ -82,7 +82,7 @@
 
 #define __forceinline__ inline
 #define __no_simd_vf_fusion__
-#define __kfc_workspace__
+#define __kfc_workspace__ __attribute__((annotate("ascsim.workspace")))
 // Launches never overlap, so every one starts as it would in batch mode.
 #define __schedmode__(mode)
 

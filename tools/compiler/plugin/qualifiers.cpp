@@ -62,6 +62,13 @@ void TakeSections(Module& module, Qualifiers& qualifiers) {
   }
 }
 
+// `slot` holds a parameter that is marked __kfc_workspace__.
+void SplitWorkspace(Value* slot, Instruction& before) {
+  IRBuilder<> builder(&before);
+  builder.CreateCall(
+      before.getModule()->getOrInsertFunction("ascsimSplitWorkspace", builder.getVoidTy(), slot->getType()), {slot});
+}
+
 void TakeAnnotations(Module& module, Qualifiers& qualifiers) {
   if (GlobalVariable* list = module.getGlobalVariable("llvm.global.annotations")) {
     for (Value* entry : list->getInitializer()->operands()) Read(Annotation(*cast<User>(entry)), qualifiers);
@@ -71,7 +78,9 @@ void TakeAnnotations(Module& module, Qualifiers& qualifiers) {
     // Uses are listed newest first.
     const SmallVector<User*> calls(marker->users());
     for (User* call : reverse(calls)) {
-      Read(Annotation(*call), qualifiers);
+      const Annotation annotation(*call);
+      Read(annotation, qualifiers);
+      if (annotation.name == "ascsim.workspace") SplitWorkspace(annotation.target, *cast<Instruction>(call));
       cast<Instruction>(call)->eraseFromParent();
     }
   }

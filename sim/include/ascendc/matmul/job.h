@@ -82,7 +82,7 @@ struct Job {
   uint64_t quantScalar = 0;
   bool hasQuantScalar = false;
   bool hf32 = false;
-  bool hf32TiesAway = false;
+  bool hf32TransMode = false;  // As SetHF32TransMode takes it.
   uint8_t subBlock = 0;
   uint64_t userInfo = 0;
   uint64_t userData = 0;

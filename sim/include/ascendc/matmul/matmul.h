@@ -6,9 +6,9 @@
 namespace ascsim::matmul {
 
 #ifdef ASCSIM_HAS_CUBE
-inline constexpr bool kHasCube = true;
+constexpr bool kHasCube = true;
 #else
-inline constexpr bool kHasCube = false;
+constexpr bool kHasCube = false;
 #endif
 
 // A served object takes its calls on the vector cores, and any other on the cube core. The other core skips them.
@@ -35,7 +35,7 @@ class BasicMatmul {
   }
 
   Object* Register() {
-    // Each pass has its own, since only the cube core's has the callbacks.
+    // Not a constant of the class: only the cube core's has the callbacks.
     kind_ = KindOf<A, B, C, Bias, Callbacks>(kConfig, kPolicy);
     object_.job.kind = &kind_;
     return &object_;
@@ -100,7 +100,7 @@ class BasicMatmul {
 
   void SetHF32(bool enabled = false, int32_t transMode = 0) {
     object_.job.hf32 = enabled;
-    object_.job.hf32TiesAway = transMode == 1;
+    object_.job.hf32TransMode = transMode == 1;
   }
   void SetBatchNum(int32_t batchA, int32_t batchB) { batch_ = {uint32_t(batchA), uint32_t(batchB)}; }
   void SetSubBlockIdx(uint8_t subBlock) { object_.job.subBlock = subBlock; }
