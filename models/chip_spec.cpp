@@ -146,6 +146,7 @@ MemorySpec ReadMemory(JsonReader reader) {
                           .writeBackCost = Factor(reader, "write_back_cost"),
                           .missLatency = Cycles(reader, "miss_latency"),
                           .queueLatency = Cycles(reader, "queue_latency"),
+                          .missBytesPerCycle = Rate(reader, "miss_bytes_per_cycle"),
                           .missSlowdown = Factor(reader, "miss_slowdown"),
                           .bypassSlowdown = Factor(reader, "bypass_slowdown"),
                           .hitPerSharer = Cycles(reader, "hit_per_sharer")};

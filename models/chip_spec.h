@@ -19,7 +19,7 @@ struct PathSpec {
   double startup;   // Cycles of the pipe for each instruction,
   double perBurst;  // and at least this many for each burst, or to and from GM for each request.
   double latency;
-  double perUnalignedBurst;  // More for a burst that starts inside a 32 B block of GM,
+  double perUnalignedBurst;  // More for a burst that starts inside a 32 B block and spans sectors,
   double perSharer;          // and for each request that misses, times the other transfers on the same lines.
 };
 
@@ -39,11 +39,12 @@ struct MemorySpec {
   double l2ReadBytesPerCycle;
   double l2WriteBytesPerCycle;
   double hbmBytesPerCycle;
-  double requestOverhead;  // What HBM loses on each request, in bytes.
-  double writeBackCost;    // Of a byte written to HBM, in bytes read.
-  double missLatency;      // Beyond a hit's.
-  double queueLatency;     // And beyond that when HBM is saturated.
-  double missSlowdown;     // Of one core's requests, against hits.
+  double requestOverhead;    // What HBM loses on each request, in bytes.
+  double writeBackCost;      // Of a byte written to HBM, in bytes read.
+  double missLatency;        // Beyond a hit's.
+  double queueLatency;       // And beyond that when HBM is saturated.
+  double missBytesPerCycle;  // What one core can fetch.
+  double missSlowdown;       // Of one core's requests, against hits.
   double bypassSlowdown;
   double hitPerSharer;  // As PathSpec::perSharer, for any request.
 };

@@ -74,9 +74,14 @@ MemorySystem::Requests MemorySystem::LookUp(const Plan& plan) {
     if (access.Where() != Space::Gm) continue;
     if (requests.first == 0) requests.first = access.footprint.address;
     const unsigned shift = RequestShift(access.footprint, spec_);
+    uint64_t latest = 0;
     access.footprint.ForEachRun([&](Interval run) {
-      requests.count += ((run.end - 1) >> shift) - (run.begin >> shift) + 1;
-      requests.unalignedBursts += run.begin % kBlockBytes != 0 ? 1 : 0;
+      // Where requests are for whole lines, one serves all the short runs that lie in its line.
+      const bool joinsLatest = !spec_.requestsFollowAlignment && run.begin >> shift == latest;
+      latest = (run.end - 1) >> shift;
+      requests.count += latest - (run.begin >> shift) + (joinsLatest ? 0 : 1);
+      const bool spansSectors = (run.begin ^ (run.end - 1)) >= spec_.sectorBytes;
+      requests.unalignedBursts += spansSectors && run.begin % kBlockBytes != 0 ? 1 : 0;
       l2_.Use(run, access.mode, plan.work.bypassesL2, requests.traffic);
     });
   }
@@ -110,7 +115,8 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
   // A core has a fixed number of requests in flight, so it issues them more slowly when they take longer.
   const double slowdown = 1 + missedShare * ((work.bypassesL2 ? spec_.bypassSlowdown : spec_.missSlowdown) - 1);
   const double moving = served / path.bytesPerCycle;
-  const double requesting = slowdown * std::max(moving, count * path.perBurst);
+  const double requesting =
+      std::max(slowdown * count * path.perBurst, std::lerp(moving, served / spec_.missBytesPerCycle, missedShare));
   const double converting = moving + static_cast<double>(work.units) * cost.perUnit;
   const double realigning = slowdown * static_cast<double>(requests.unalignedBursts) * path.perUnalignedBurst;
   const Duration alone = Duration::Of(path.startup + cost.startup + std::max(requesting, converting) + realigning,

@@ -65,6 +65,8 @@ TEST_CASE("Short and unaligned rows take more requests") {
   CHECK(CyclesEach(tiles + " offset=256") == Near(2 * aligned, 0.15));
   CHECK(CyclesEach(tiles + " offset=2") > CyclesEach(tiles + " offset=32"));
   CHECK(CyclesEach(tiles + " offset=128", "950") < 2 * CyclesEach(tiles, "950"));
+  CHECK(CyclesEach("Read rows=256 row=32 pitch=256", "950") <
+        0.6 * CyclesEach("Read rows=256 row=32 pitch=512", "950"));
 }
 
 TEST_CASE("Conversion to NZ costs time for each row") {
