@@ -158,13 +158,19 @@ void Core::WakeForCrossCore() {
   }
 }
 
+// Keeping to program order where it can, the eager schedule gives most racy kernels the result that they meant.
+int Core::EarliestRunnablePipe() const {
+  int earliest = std::countr_zero(runnable_);
+  for (PipeSet pipes = runnable_ & (runnable_ - 1); pipes != 0; pipes &= pipes - 1) {
+    const int pipe = std::countr_zero(pipes);
+    if (pipes_[pipe]->queue.Front().event.serial < pipes_[earliest]->queue.Front().event.serial) earliest = pipe;
+  }
+  return earliest;
+}
+
 void Core::Advance() {
   if (eager_) {
-    while (runnable_ != 0) {
-      const int pipe = std::countr_zero(runnable_);
-      while (StepPipe(pipe)) {
-      }
-    }
+    while (runnable_ != 0) StepPipe(EarliestRunnablePipe());
     return;
   }
   // With no need of its own, S is asleep and may be polling for what the pipes do.

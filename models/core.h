@@ -127,6 +127,7 @@ class Core final : public sc_core::sc_module {
   bool IsMet(Need need) const;
   void Await(Need need);
   void Advance();
+  int EarliestRunnablePipe() const;
   bool StepChosenPipe();
   bool StepPipe(unsigned pipe);
   template <class Trigger>

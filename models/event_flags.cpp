@@ -15,13 +15,6 @@ std::unique_ptr<EventFlag> EventFlags::Create(Pipe from, Pipe to, unsigned id) {
   return std::make_unique<EventFlag>();
 }
 
-unsigned EventFlags::UnusedId(Pipe from, Pipe to) const {
-  const auto& ids = flags_[Index(from)][Index(to)];
-  unsigned id = 0;
-  while (id < kEventIds && ids[id] != nullptr && ids[id]->lastSet != 0) ++id;
-  return id;
-}
-
 void EventFlags::ReportDoubleSet(Pipe from, Pipe to, unsigned id, PlaceId place, FindingLog& findings) {
   EventFlag& flag = Get(from, to, id);
   flag.wasSetTwice = true;

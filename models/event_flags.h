@@ -39,8 +39,7 @@ class EventFlags {
     return flag;
   }
 
-  // The lowest id of this pair that the kernel has not used, or kEventIds.
-  unsigned UnusedId(Pipe from, Pipe to) const;
+  bool WasUsed(Pipe from, Pipe to, unsigned id) const { return flags_[Index(from)][Index(to)][id] != nullptr; }
   // Reports flags that are still set, and clears them.
   void EndBlock(FindingLog& findings);
 

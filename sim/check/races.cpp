@@ -98,7 +98,12 @@ std::string RaceReporter::FixFor(const PendingFix& race) const {
   }
   if (from == to) return fmt::format("add PipeBarrier<PIPE_{}>(); before {}", NameOf(from), secondLine);
 
-  const unsigned id = target.Flags().UnusedId(from, to);
+  // The added calls will run on other cores too, which may take other paths.
+  const auto isUsed = [&](unsigned id) {
+    return std::ranges::any_of(cores_, [&](const Core* core) { return core->Flags().WasUsed(from, to, id); });
+  };
+  unsigned id = 0;
+  while (id < kEventIds && isUsed(id)) ++id;
   if (!target.Spec().flagPairs[Index(from)][Index(to)] || id == kEventIds) {
     return fmt::format("add PipeBarrier<PIPE_ALL>(); before {}", secondLine);
   }

@@ -17,8 +17,8 @@ void RegionEntries::Add(const RegionEvent& event, const Counts& counts) {
 void RegionEntries::AddLate(const InstructionEvent& event) {
   if (event.automatic) return;  // These are not counted, and never wait in a queue while S goes on.
   Core& core = cores_[event.core];
-  for (auto later = core.incomplete.rbegin(); later != core.incomplete.rend(); ++later) {
-    if (later->event.serial < event.serial) break;
+  const auto isEarlier = [&](const auto& boundary) { return boundary.event.serial < event.serial; };
+  for (auto later = core.incomplete.rbegin(); later != core.incomplete.rend() && !isEarlier(*later); ++later) {
     later->counts[Index(event.category)] += event.instructions;
     --later->event.queued;
   }
