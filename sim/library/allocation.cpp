@@ -6,7 +6,7 @@
 namespace ascsim::library {
 namespace {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 
 // A whole number of Brcb repeats that one instruction can also step through.
 constexpr uint32_t kMaxTileRows = 248;
@@ -56,12 +56,12 @@ void Allocation::FindLastUses() {
   for (const Output& output : graph_.outputs) entries[output.node].lastUse = end;
   for (int i = end - 1; i >= 0; --i) {
     const Node& node = graph_.nodes[i];
-    if (entries[i].lastUse == kNoNode || node.kind == Kind::Constant) continue;
+    if (entries[i].lastUse == kNoNode || node.kind == NodeKind::Constant) continue;
     for (const int operand : node.operands) {
       if (operand != kNoNode) entries[operand].lastUse = std::max(entries[operand].lastUse, i);
     }
-    if (node.kind == Kind::Reduce && node.rank == kPerColumn) kept = kPerColumn;
-    reducesRows_ = reducesRows_ || (node.kind == Kind::Reduce && node.rank == kPerRow);
+    if (node.kind == NodeKind::Reduce && node.rank == kPerColumn) kept = kPerColumn;
+    reducesRows_ = reducesRows_ || (node.kind == NodeKind::Reduce && node.rank == kPerRow);
     hasKeptValues_ = hasKeptValues_ || node.rank == kPerRow;
     if (node.rank != kPerRow) granule_ = std::max(granule_, LanesInBlock(node.type));
     elementBytes_ = std::max(elementBytes_, BitsOf(node.type) / 8);
@@ -72,11 +72,11 @@ bool Allocation::CanWriteInPlace(const Output& output) const {
   const Node& node = graph_.nodes[output.node];
   if (node.rank != kFull || node.IsFree() || output.storage.layout != Storage::Layout::Grid) return false;
   if (node.type != output.storage.grid.type) return false;
-  if (node.kind == Kind::Select && graph_.extent.rows > 1) return false;
+  if (node.kind == NodeKind::Select && graph_.extent.rows > 1) return false;
   for (int i = 0; i < static_cast<int>(entries.size()); ++i) {
     const Node& other = graph_.nodes[i];
     // These two take their operands as flat slots.
-    const bool isFlat = other.kind == Kind::Compare || other.kind == Kind::Select;
+    const bool isFlat = other.kind == NodeKind::Compare || other.kind == NodeKind::Select;
     if (isFlat && std::ranges::count(other.operands, output.node) != 0) return false;
 
     const int lastRead = other.IsFree() ? entries[i].lastUse : i;
@@ -84,7 +84,7 @@ bool Allocation::CanWriteInPlace(const Output& output) const {
     const bool hasSameLanes = other.storage.grid.at.address == output.storage.grid.at.address && other.rank == kFull &&
                               BitsOf(other.type) == BitsOf(node.type);
     if (lastRead > output.node || !other.IsFree() || !hasSameLanes) return false;
-    if (node.kind == Kind::Fused && node.operands[0] != i) return false;
+    if (node.kind == NodeKind::Fused && node.operands[0] != i) return false;
   }
   return true;
 }
@@ -116,17 +116,17 @@ void Allocation::AssignSlots(bool inPasses) {
         if (operand == kNoNode || entries[operand].slot < 0 || entries[operand].lastUse != i || isPinned[operand])
           continue;
         const Node& source = graph_.nodes[operand];
-        const bool worksInPlace = BitsOf(source.type) == BitsOf(node.type) && source.kind != Kind::Load &&
-                                  source.kind != Kind::Compare && node.kind != Kind::Compare &&
-                                  node.kind != Kind::Gather &&
-                                  (node.kind != Kind::Fused || operand == node.operands[0]);
+        const bool worksInPlace = BitsOf(source.type) == BitsOf(node.type) && source.kind != NodeKind::Load &&
+                                  source.kind != NodeKind::Compare && node.kind != NodeKind::Compare &&
+                                  node.kind != NodeKind::Gather &&
+                                  (node.kind != NodeKind::Fused || operand == node.operands[0]);
         if (worksInPlace || !onlyInPlace) busy[source.rank] &= ~(uint64_t{1} << entries[operand].slot);
       }
     };
     release(true);
     int slot = entries[i].output < 0 ? std::countr_one(busy[node.rank]) : -1;
     // Accumulating where the addend lies saves a copy.
-    if (slot >= 0 && node.kind == Kind::Fused && graph_.nodes[node.operands[0]].rank == node.rank) {
+    if (slot >= 0 && node.kind == NodeKind::Fused && graph_.nodes[node.operands[0]].rank == node.rank) {
       const int addend = entries[node.operands[0]].slot;
       if (addend >= 0 && (busy[node.rank] >> addend & 1) == 0) slot = addend;
     }

@@ -9,7 +9,7 @@ namespace ascsim::library {
 namespace {
 
 using enum DataType;
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 using Layout = Storage::Layout;
 
 Formula& FormulaOf(Value a, Value b) { return *(a.formula != nullptr ? a.formula : b.formula); }
@@ -18,7 +18,7 @@ Rank RankOf(Value value) { return (*value.formula)[value].rank; }
 Rank Union(Rank a, Rank b) { return static_cast<Rank>(a | b); }
 Rank OrFull(Rank rank) { return rank == kConstant ? kFull : rank; }
 
-Value Derive(Kind kind, Rank rank, DataType type, uint8_t op, Value a, Value b = {}, Value c = {}) {
+Value Derive(NodeKind kind, Rank rank, DataType type, uint8_t op, Value a, Value b = {}, Value c = {}) {
   return a.formula->Add({kind, rank, type, op, {a.node, b.node, c.node}});
 }
 
@@ -43,7 +43,7 @@ VectorOp WithScalar(VectorOp op) {
 }
 
 Value Cast(Value value, DataType type, Rounding rounding = Rounding::NearestEven) {
-  return Derive(Kind::Cast, OrFull(RankOf(value)), type, Index(rounding), AsVector(value, kFull));
+  return Derive(NodeKind::Cast, OrFull(RankOf(value)), type, Index(rounding), AsVector(value, kFull));
 }
 
 // The type that a cast between it and float goes through.
@@ -97,12 +97,12 @@ Value Formula::Constant(DataType type, Value number) {
   if (number.formula != nullptr) return number;
   const uint64_t bits =
       IsFloat(type) ? FromFloat(type, static_cast<float>(number.number)) : static_cast<int64_t>(number.number);
-  return Add({.kind = Kind::Constant, .rank = kConstant, .type = type, .storage = {Grid::Scalar(type, bits)}});
+  return Add({.kind = NodeKind::Constant, .rank = kConstant, .type = type, .storage = {Grid::Scalar(type, bits)}});
 }
 
 Value Formula::InSlot(Value value, Rank rank) {
   const Node& node = (*this)[value];
-  return node.rank == rank && node.kind != Kind::Load ? value : Derive(Kind::Copy, rank, node.type, 0, value);
+  return node.rank == rank && node.kind != NodeKind::Load ? value : Derive(NodeKind::Copy, rank, node.type, 0, value);
 }
 
 bool Formula::IsFlat() const {
@@ -125,10 +125,11 @@ Storage Formula::StorageOf(const Argument& tensor, uint32_t rows, RowLayout layo
 Value Formula::LoadAsIs(const Argument& source, uint32_t pitch) {
   const DataType type = Stored(source.type);
   if (source.IsScalar())
-    return Add({.kind = Kind::Constant, .rank = kConstant, .type = type, .storage = {Grid::Scalar(type, source.bits)}});
+    return Add(
+        {.kind = NodeKind::Constant, .rank = kConstant, .type = type, .storage = {Grid::Scalar(type, source.bits)}});
   if (shape_.rows > 1 && !isNz_ && pitch % LanesInBlock(type) != 0)
     return Gather(source, RowIndex() * pitch + ColumnIndex());
-  return Add({.kind = Kind::Load, .rank = kFull, .type = type, .storage = StorageOf(source, pitch)});
+  return Add({.kind = NodeKind::Load, .rank = kFull, .type = type, .storage = StorageOf(source, pitch)});
 }
 
 Value Formula::Load(const Argument& source, uint32_t pitch) {
@@ -139,12 +140,12 @@ Value Formula::Load(const Argument& source, uint32_t pitch) {
 Value Formula::LoadPerRow(const Argument& source, RowLayout layout) {
   const DataType type = layout == RowLayout::Packed ? F32 : source.type;
   return ToFloat(
-      Add({.kind = Kind::Load, .rank = kPerRow, .type = type, .storage = StorageOf(source, shape_.rows, layout)}));
+      Add({.kind = NodeKind::Load, .rank = kPerRow, .type = type, .storage = StorageOf(source, shape_.rows, layout)}));
 }
 
 Value Formula::LoadPerColumn(const Argument& source) {
   const Storage storage{Grid::Of(source), Layout::Grid, 0, BytesOf(source.type, shape_.columns)};
-  return ToFloat(Add({.kind = Kind::Load, .rank = kPerColumn, .type = source.type, .storage = storage}));
+  return ToFloat(Add({.kind = NodeKind::Load, .rank = kPerColumn, .type = source.type, .storage = storage}));
 }
 
 Value Formula::Gather(const Argument& table, Value index) {
@@ -159,11 +160,13 @@ Value Formula::Gather(const Argument& table, Value index) {
   Value offsets = Convert(index * static_cast<double>(BytesOf(type)), I32);
   if (RankOf(offsets) == kPerRow) offsets = InSlot(offsets, kFull);
   const Storage storage{Grid::Of(table), Layout::Grid, 0, BytesOf(type, table.count)};
-  return Add({Kind::Gather, RankOf(offsets), type, 0, {offsets.node, kNoNode, kNoNode}, storage});
+  return Add({NodeKind::Gather, RankOf(offsets), type, 0, {offsets.node, kNoNode, kNoNode}, storage});
 }
 
-Value Formula::RowIndex() { return Add({Kind::Index, kPerRow, F32}); }
-Value Formula::ColumnIndex(DataType type) { return Add({Kind::Index, shape_.rows == 1 ? kFull : kPerColumn, type}); }
+Value Formula::RowIndex() { return Add({NodeKind::Index, kPerRow, F32}); }
+Value Formula::ColumnIndex(DataType type) {
+  return Add({NodeKind::Index, shape_.rows == 1 ? kFull : kPerColumn, type});
+}
 
 void Formula::Store(const Argument& dst, Value value, uint32_t pitch) {
   if (dst.IsPresent()) graph_.outputs.push_back({NodeToStore(value, dst.type), kFull, StorageOf(dst, pitch)});
@@ -187,7 +190,7 @@ void Formula::ClearPadding(const Argument& dst, const Argument& src) {
 }
 
 Value Apply(VectorOp op, Value a) {
-  return Derive(Kind::Apply, OrFull(RankOf(a)), a.Type(), Index(op), AsVector(a, kFull));
+  return Derive(NodeKind::Apply, OrFull(RankOf(a)), a.Type(), Index(op), AsVector(a, kFull));
 }
 
 Value Apply(VectorOp op, Value a, Value b) {
@@ -199,15 +202,15 @@ Value Apply(VectorOp op, Value a, Value b) {
   if (WithScalar(op) != op && RankOf(a) == kConstant) std::swap(a, b);
   const bool takesScalar = WithScalar(op) != op || op == VectorOp::ShiftLeft || op == VectorOp::ShiftRight;
   if (takesScalar && RankOf(b) == kConstant)
-    return Derive(Kind::Apply, rank, type, Index(WithScalar(op)), AsVector(a, rank), b);
+    return Derive(NodeKind::Apply, rank, type, Index(WithScalar(op)), AsVector(a, rank), b);
   a = AsVector(a, rank);
-  return Derive(Kind::Apply, rank, type, Index(op), a, AsVector(b, rank));
+  return Derive(NodeKind::Apply, rank, type, Index(op), a, AsVector(b, rank));
 }
 
 Value Fused(Value a, Value b, Value c) {
   b = a.formula->Constant(a.Type(), b);
   c = a.formula->Constant(a.Type(), c);
-  return Derive(Kind::Fused, Union(Union(RankOf(a), RankOf(b)), RankOf(c)), a.Type(), 0, c, a, b);
+  return Derive(NodeKind::Fused, Union(Union(RankOf(a), RankOf(b)), RankOf(c)), a.Type(), 0, c, a, b);
 }
 
 Value Convert(Value value, DataType type, Rounding rounding) {
@@ -219,7 +222,7 @@ Value Convert(Value value, DataType type, Rounding rounding) {
 }
 
 Value Reinterpret(Value value, DataType type) {
-  return value.Type() == type ? value : Derive(Kind::Copy, OrFull(RankOf(value)), type, 0, value);
+  return value.Type() == type ? value : Derive(NodeKind::Copy, OrFull(RankOf(value)), type, 0, value);
 }
 
 Value Round(Value value, Rounding rounding) {
@@ -232,7 +235,7 @@ Value Compare(Comparison comparison, Value a, Value b) {
   b = a.formula->Constant(a.Type(), b);
   const Rank rank = OrFull(Union(RankOf(a), RankOf(b)));
   a = AsFlat(a, rank);
-  return Derive(Kind::Compare, rank, a.Type(), Index(comparison), a, RankOf(b) == kConstant ? b : AsFlat(b, rank));
+  return Derive(NodeKind::Compare, rank, a.Type(), Index(comparison), a, RankOf(b) == kConstant ? b : AsFlat(b, rank));
 }
 
 Value Where(Value condition, Value a, Value b, DataType type) {
@@ -247,12 +250,12 @@ Value Where(Value condition, Value a, Value b, DataType type) {
                         {&formula, test.operands[1]});
   }
   a = AsFlat(a, rank);
-  return Derive(Kind::Select, rank, type, 0, a, RankOf(b) == kConstant ? b : AsFlat(b, rank), condition);
+  return Derive(NodeKind::Select, rank, type, 0, a, RankOf(b) == kConstant ? b : AsFlat(b, rank), condition);
 }
 
 Value Reduce(VectorOp op, Value value, Rank to) {
-  if (to == kPerColumn || RankOf(value) != kFull) value = Derive(Kind::Copy, kFull, value.Type(), 0, value);
-  return Derive(Kind::Reduce, to, value.Type(), Index(op), value);
+  if (to == kPerColumn || RankOf(value) != kFull) value = Derive(NodeKind::Copy, kFull, value.Type(), 0, value);
+  return Derive(NodeKind::Reduce, to, value.Type(), Index(op), value);
 }
 
 }  // namespace ascsim::library

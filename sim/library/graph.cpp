@@ -8,7 +8,7 @@
 namespace ascsim::library {
 namespace {
 
-using Kind = Node::Kind;
+using NodeKind = Node::Kind;
 using Layout = Storage::Layout;
 
 constexpr ElementOp ReductionOf(VectorOp op) {
@@ -70,7 +70,7 @@ class Evaluator {
     for (int i = 0; i < NodeCount(); ++i) {
       const Node& node = graph_.nodes[i];
       if (!IsLive(i) || (node.rank != memory_.kept && node.rank != kConstant)) continue;
-      if (node.kind == Kind::Reduce) {
+      if (node.kind == NodeKind::Reduce) {
         Pass({node.operands[0]}, [&] { Compute(i); });
       } else {
         Compute(i);
@@ -137,22 +137,22 @@ class Evaluator {
       if (a.kind != Grid::Kind::Matrix || a.at.address != dst.at.address) sequence_.Copy(extent, dst, a);
     };
     switch (node.kind) {
-      case Kind::Constant: return;
-      case Kind::Load:
+      case NodeKind::Constant: return;
+      case NodeKind::Load:
         return node.storage.layout == Layout::Packed ? LoadPacked(dst, node.storage.grid)
                                                      : MovePanels(node.storage, dst, false);
-      case Kind::Index: return Number(dst, node.rank);
-      case Kind::Copy: return copy();
-      case Kind::Apply: return sequence_.Apply(op, extent, dst, a, b);
-      case Kind::Fused:
+      case NodeKind::Index: return Number(dst, node.rank);
+      case NodeKind::Copy: return copy();
+      case NodeKind::Apply: return sequence_.Apply(op, extent, dst, a, b);
+      case NodeKind::Fused:
         copy();
         return sequence_.Apply(c.kind == Grid::Kind::Scalar ? VectorOp::Axpy : VectorOp::MulAddDst, extent, dst, b, c);
-      case Kind::Cast: return sequence_.Cast(extent, dst, a, static_cast<Rounding>(node.op));
-      case Kind::Compare:
+      case NodeKind::Cast: return sequence_.Cast(extent, dst, a, static_cast<Rounding>(node.op));
+      case NodeKind::Compare:
         return sequence_.Compare(static_cast<Comparison>(node.op), FlatCount(node.rank), dst.at, a, b);
-      case Kind::Select: return sequence_.Select(FlatCount(node.rank), dst, c.at, a, b);
-      case Kind::Gather: return sequence_.Gather(extent, dst, node.storage.grid.at, a);
-      case Kind::Reduce: return node.rank == kPerRow ? ReduceRows(op, dst, a) : ReduceColumns(op, dst, a);
+      case NodeKind::Select: return sequence_.Select(FlatCount(node.rank), dst, c.at, a, b);
+      case NodeKind::Gather: return sequence_.Gather(extent, dst, node.storage.grid.at, a);
+      case NodeKind::Reduce: return node.rank == kPerRow ? ReduceRows(op, dst, a) : ReduceColumns(op, dst, a);
     }
   }
 

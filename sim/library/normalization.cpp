@@ -3,7 +3,7 @@
 namespace ascsim::library {
 namespace {
 
-using Kind = Normalization::Kind;
+using NormalizationKind = Normalization::Kind;
 constexpr RowLayout kPacked = RowLayout::Packed;
 
 void NormalizeRows(Sequence& sequence, const Normalization& request) {
@@ -12,8 +12,8 @@ void NormalizeRows(Sequence& sequence, const Normalization& request) {
   Value x = f.Load(request.src);
   if (request.residual.IsPresent()) x = x * f.Load(request.alpha) + f.Load(request.residual);
 
-  const bool isGiven = request.kind == Kind::GivenStatistics;
-  if (request.kind != Kind::Rms) {
+  const bool isGiven = request.kind == NormalizationKind::GivenStatistics;
+  if (request.kind != NormalizationKind::Rms) {
     const Value mean = isGiven ? f.LoadPerRow(request.mean, kPacked) : RowSum(x) * share;
     f.StorePerRow(request.mean.If(!isGiven), mean, kPacked);
     x = x - mean;
@@ -76,8 +76,8 @@ using namespace library;
 void IssueOnVector(const Call& call, const Normalization& request) {
   Sequence sequence(call);
   sequence.RequireFloats(request.src);
-  if (request.kind == Kind::Batch) return NormalizeBatch(sequence, request);
-  if (request.kind == Kind::Group) return NormalizeGroups(sequence, request);
+  if (request.kind == NormalizationKind::Batch) return NormalizeBatch(sequence, request);
+  if (request.kind == NormalizationKind::Group) return NormalizeGroups(sequence, request);
   NormalizeRows(sequence, request);
 }
 

@@ -7,15 +7,15 @@
 namespace ascsim::library {
 namespace {
 
-using Kind = AxisReduction::Kind;
+using AxisReductionKind = AxisReduction::Kind;
 
-VectorOp OperationOf(Kind kind) {
+VectorOp OperationOf(AxisReductionKind kind) {
   switch (kind) {
-    case Kind::Max:
-    case Kind::Any: return VectorOp::Max;
-    case Kind::Min:
-    case Kind::All: return VectorOp::Min;
-    case Kind::Product: return VectorOp::Mul;
+    case AxisReductionKind::Max:
+    case AxisReductionKind::Any: return VectorOp::Max;
+    case AxisReductionKind::Min:
+    case AxisReductionKind::All: return VectorOp::Min;
+    case AxisReductionKind::Product: return VectorOp::Mul;
     default: return VectorOp::Add;
   }
 }
@@ -23,11 +23,12 @@ VectorOp OperationOf(Kind kind) {
 // Floats hold every narrower type exactly.
 Value Reduced(Formula& f, const AxisReduction& request, const Argument& src) {
   Value x = f.LoadAsIs(src);
-  if (request.kind == Kind::XorSum) x = Xor(x, f.LoadAsIs(request.other));
+  if (request.kind == AxisReductionKind::XorSum) x = Xor(x, f.LoadAsIs(request.other));
   if (BitsOf(src.type) < 32) x = ToFloat(x);
   const Value result = Reduce(OperationOf(request.kind), x, request.alongRows ? kPerRow : kPerColumn);
-  return request.kind == Kind::Mean ? result * (1.0 / (request.alongRows ? request.shape.columns : request.shape.rows))
-                                    : result;
+  return request.kind == AxisReductionKind::Mean
+             ? result * (1.0 / (request.alongRows ? request.shape.columns : request.shape.rows))
+             : result;
 }
 
 void ReduceRows(Sequence& sequence, const AxisReduction& request, Rows shape, const Argument& dst,
@@ -80,13 +81,14 @@ using namespace library;
 void IssueOnVector(const Call& call, const AxisReduction& request) {
   Sequence sequence(call);
   const DataType type = request.dst.type;
-  if (request.kind == Kind::Mean || request.kind == Kind::Product) sequence.RequireFloats(request.src);
+  if (request.kind == AxisReductionKind::Mean || request.kind == AxisReductionKind::Product)
+    sequence.RequireFloats(request.src);
   if (!request.alongRows) {
     Formula f(sequence, request.shape);
     f.StorePerColumn(request.dst, Reduced(f, request, request.src));
     return f.Run();
   }
-  if (request.kind == Kind::Product) return MultiplyRows(sequence, request);
+  if (request.kind == AxisReductionKind::Product) return MultiplyRows(sequence, request);
   if (BitsOf(type) == 64) Unsupported("%s of %s along the last axis", call.name, NameOf(type));
   if (BitsOf(type) != 32 && type != DataType::F16) return ReduceRowsOfOtherType(sequence, request);
   ReduceRows(sequence, request, request.shape, request.dst, request.src);

@@ -17,7 +17,7 @@
 namespace ascsim::library {
 namespace {
 
-constexpr uint32_t kMaxRepeats = 255;
+constexpr uint32_t kMostSequenceRepeats = 255;
 constexpr uint32_t kMaxStride = 255;
 constexpr uint32_t kMaskLanes = 128;
 
@@ -64,10 +64,11 @@ void ForEachStripOrRow(Extent extent, Grids grids, Visit visit) {
   if (!hasStrides || width > kMaskLanes || CeilDiv(extent.columns, width) >= extent.rows)
     return ForEachRow(extent, visit);
 
-  for (uint32_t row = 0; row < extent.rows; row += kMaxRepeats) {
+  for (uint32_t row = 0; row < extent.rows; row += kMostSequenceRepeats) {
     for (uint32_t column = 0; column < extent.columns; column += width) {
       const uint32_t lanes = std::min(width, extent.columns - column);
-      const Lanes strip{{LowBits(lanes), LowBits(std::max(lanes, 64U) - 64)}, std::min(kMaxRepeats, extent.rows - row)};
+      const Lanes strip{{LowBits(lanes), LowBits(std::max(lanes, 64U) - 64)},
+                        std::min(kMostSequenceRepeats, extent.rows - row)};
       visit(Piece{strip, row, column});
     }
   }

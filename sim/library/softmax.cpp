@@ -8,7 +8,7 @@
 namespace ascsim::library {
 namespace {
 
-using Kind = Softmax::Kind;
+using SoftmaxKind = Softmax::Kind;
 
 // Takes from each eighth of a row a multiple of its distance from the row's mean. The documentation sums the first 512
 // columns into parts of 64, and deals the rest out in blocks of 8.
@@ -33,7 +33,7 @@ void Forward(Formula& f, const Softmax& request, RowLayout layout) {
 
   // FlashV3 keeps its maxima relative to a running mean.
   Value shift;
-  if (request.kind == Kind::FlashV3) {
+  if (request.kind == SoftmaxKind::FlashV3) {
     const double scale = request.alpha / (1.0 - request.alpha);
     const Value tileMean = RowSum(x) * (1.0 / request.shape.columns);
     x = Centred(f, x, tileMean, request.shape.columns, scale);
@@ -55,13 +55,13 @@ void Forward(Formula& f, const Softmax& request, RowLayout layout) {
   if (updates) {
     const Value decay = Exp(earlierMax - max), carried = decay * earlier(request.earlier.sum);
     sum = sum + carried;
-    f.StorePerRow(request.correction, request.kind == Kind::Flash ? carried / sum : decay, layout);
+    f.StorePerRow(request.correction, request.kind == SoftmaxKind::Flash ? carried / sum : decay, layout);
   }
   f.StorePerRow(request.tileMax, tileMax, layout);
   f.StorePerRow(request.state.max, max, layout);
   f.StorePerRow(request.state.sum, sum, layout);
-  if (request.kind == Kind::Logarithmic) return f.Store(request.dst, (lowered - Ln(sum)) * std::numbers::log10e);
-  f.Store(request.dst, request.kind == Kind::Plain || request.kind == Kind::Flash ? e / sum : e);
+  if (request.kind == SoftmaxKind::Logarithmic) return f.Store(request.dst, (lowered - Ln(sum)) * std::numbers::log10e);
+  f.Store(request.dst, request.kind == SoftmaxKind::Plain || request.kind == SoftmaxKind::Flash ? e / sum : e);
 }
 
 }  // namespace
@@ -79,17 +79,17 @@ void IssueOnVector(const Call& call, const Softmax& request) {
   }
   Formula f(sequence, request.shape, request.isNz);
   const RowLayout layout = request.packsState ? RowLayout::Packed : RowLayout::Blocks;
-  if (request.kind == Kind::Simple) {
+  if (request.kind == SoftmaxKind::Simple) {
     const Value e = Exp(f.Load(request.src) - f.LoadPerRow(request.earlier.max, layout));
     f.Store(request.dst, e / f.LoadPerRow(request.earlier.sum, layout));
   } else if (request.gradient.IsPresent()) {
     const Value y = f.Load(request.src), gradient = f.Load(request.gradient), total = RowSum(gradient * y);
-    if (request.kind == Kind::Gradient) f.Store(request.dst, (gradient - total) * y);
-    if (request.kind == Kind::GradientFront) f.StorePerRow(request.dst, total, layout);
+    if (request.kind == SoftmaxKind::Gradient) f.Store(request.dst, (gradient - total) * y);
+    if (request.kind == SoftmaxKind::GradientFront) f.StorePerRow(request.dst, total, layout);
   } else {
     Forward(f, request, layout);
   }
-  if (request.kind != Kind::GradientFront && request.dst.at.address != request.gradient.at.address)
+  if (request.kind != SoftmaxKind::GradientFront && request.dst.at.address != request.gradient.at.address)
     f.ClearPadding(request.dst, request.src);
   f.Run();
 }
