@@ -151,6 +151,7 @@ Value Formula::LoadPerColumn(const Argument& source) {
 Value Formula::Gather(const Argument& table, Value index) {
   const DataType type = Stored(table.type);
   index = Constant(F32, index);
+  if (BitsOf(type) == 8 && IsFloat(type)) return Reinterpret(Gather(table.As(U8), index), type);
   // Before the 950, Gather takes no bytes, so they are picked out of pairs.
   if (BitsOf(type) == 8 && sequence_.arch != Arch::V3510) {
     const Value pairIndex = Quotient(index, 2), pair = ToFloat(Gather(table.As(I16), pairIndex));

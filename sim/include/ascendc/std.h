@@ -119,3 +119,14 @@ constexpr bool SupportType() {
 }
 
 }  // namespace AscendC
+
+// The vendor's compiler has these two built in. As packs, they lose to any that a program brings along.
+template <class... Two, std::enable_if_t<sizeof...(Two) == 2, int> = 0>
+constexpr auto min(const Two&... values) {
+  return AscendC::Std::min(values...);
+}
+
+template <class... Two, std::enable_if_t<sizeof...(Two) == 2, int> = 0>
+constexpr auto max(const Two&... values) {
+  return AscendC::Std::max(values...);
+}

@@ -20,7 +20,7 @@ TEST_CASE("High-level calls match their references with any temporary, and need 
   const RunResult run = RunCalls(chip, temporary);
   INFO(chip << ", " << temporary << "\n" << run.out << run.err);
   REQUIRE(run.IsClean());
-  CHECK(std::stoi(run.out) > 80);
+  CHECK(std::stoi(run.out) > 100);
 }
 
 TEST_CASE("A temporary that is too small gives way to the reserved UB, or else is reported") {
