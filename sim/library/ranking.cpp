@@ -23,47 +23,68 @@ class Ranker {
         request_(request),
         rows_(request.isSmall ? request.shape.rows : 1),
         length_(RoundUp(request.shape.columns, kPairsPerRepeat)),
-        count_(rows_ * length_) {
+        count_(rows_ * length_),
+        digits_(IsInteger(request.src.type) ? CeilDiv(BitsOf(request.src.type), 16) : 1) {
     Room& room = sequence.RoomFor(uint64_t{count_} * kSortBytesPerElement);
     for (Operand& list : lists_) list = room.Take(count_ * kPairBytes);
   }
 
   void Run(uint32_t row) {
-    const Argument keys(lists_[1], F32, count_), positions = keys.From(count_).As(I32);
-    MakeKeys(keys, request_.src.From(uint64_t{row} * request_.shape.pitch));
-    sequence_.Ramp(Grid::Of(positions), 0, count_);
-    for (uint32_t first = 0; first < count_; first += kMaxRepeats * kPairsPerRepeat) {
-      const auto repeats = static_cast<int32_t>(std::min(kMaxRepeats, (count_ - first) / kPairsPerRepeat));
-      sequence_.Issue(GroupSort{F32, false, repeats, lists_[0] + int64_t{first} * kPairBytes, keys.From(first).at,
-                                positions.From(first).at});
+    const Argument src = request_.src.From(uint64_t{row} * request_.shape.pitch);
+    for (uint32_t digit = 0; digit < digits_; ++digit) {
+      MakeKeys(src, digit);
+      SortKeys(digit + 1 == digits_ ? request_.kept : length_);
     }
-    sequence_.Barrier();
-    for (uint32_t run = kPairsPerRepeat; run < length_; run *= SortedMerge::kLists) Merge(run);
-    StoreResults(row);
+    StoreResults(src, row);
   }
 
  private:
+  Argument Keys() const { return {lists_[1], F32, count_}; }
+  Argument Positions() const { return Keys().From(count_).As(I32); }
+  Argument Pairs() const { return {lists_[0], F32, 2 * count_}; }
+
   // Padding comes last, since sorts are stable.
-  void MakeKeys(const Argument& keys, const Argument& src) {
+  void MakeKeys(const Argument& src, uint32_t digit) {
     const uint32_t columns = request_.shape.columns;
     if (columns != length_) {
-      sequence_.Copy({1, count_}, Grid::Of(keys),
+      sequence_.Copy({1, count_}, Grid::Of(Keys()),
                      Grid::Scalar(F32, FromFloat(F32, -std::numeric_limits<float>::infinity())));
     }
+    sequence_.Ramp(Grid::Of(Positions()), 0, count_);
     Formula f(sequence_, {rows_, columns, request_.shape.pitch});
-    f.Store(keys, Oriented(f.Load(src)), length_);
+    if (digits_ == 1) {
+      f.Store(Keys(), Oriented(f.Load(src)), length_);
+      return f.Run();
+    }
+    Value position = f.RowIndex() * length_ + f.ColumnIndex();
+    if (digit > 0) {
+      position = f.Gather(Pairs().As(I32), position * 2 + 1);
+      f.Store(Positions(), position, length_);
+    }
+    const DataType type = digit + 1 == digits_ && IsSignedInteger(src.type) ? I16 : U16;
+    f.Store(Keys(), Oriented(ToFloat(f.Gather(src.As(type), ToFloat(position) * digits_ + digit))), length_);
     f.Run();
+  }
+
+  void SortKeys(uint32_t wanted) {
+    for (uint32_t first = 0; first < count_; first += kMaxRepeats * kPairsPerRepeat) {
+      const auto repeats = static_cast<int32_t>(std::min(kMaxRepeats, (count_ - first) / kPairsPerRepeat));
+      sequence_.Issue(GroupSort{F32, false, repeats, lists_[0] + int64_t{first} * kPairBytes, Keys().From(first).at,
+                                Positions().From(first).at});
+    }
+    sequence_.Barrier();
+    for (uint32_t run = kPairsPerRepeat; run < length_; run *= SortedMerge::kLists) Merge(run, wanted);
   }
 
   Value Oriented(Value key) const { return request_.isDescending ? key : -key; }
 
-  // Only the first `kept` of a run can be among the results.
-  void Merge(uint32_t run) {
+  // Only the first `wanted` of a run can be among the results.
+  void Merge(uint32_t run, uint32_t wanted) {
     for (uint32_t first = 0; first < length_; first += SortedMerge::kLists * run) {
       SortedMerge merge{F32, false, false, 0b1111, 1, {}, lists_[1] + int64_t{first} * kPairBytes};
       for (uint32_t i = 0; i < SortedMerge::kLists; ++i) {
         const uint32_t start = std::min(first + i * run, length_);
-        merge.lengths[i] = static_cast<uint16_t>(std::min({run, length_ - start, request_.kept}));
+        merge.lengths[i] = static_cast<uint16_t>(std::min({run, length_ - start, wanted}));
         merge.src[i] = lists_[0] + int64_t{start} * kPairBytes;
       }
       sequence_.Issue(merge);
@@ -72,16 +93,17 @@ class Ranker {
     std::swap(lists_[0], lists_[1]);
   }
 
-  void StoreResults(uint32_t row) {
+  void StoreResults(const Argument& src, uint32_t row) {
     const uint32_t kept = request_.kept;
     const auto rowOf = [&](const Argument& dst) { return dst.From(row * RoundUp(kept, LanesInBlock(dst.type))); };
-    const Argument pairs(lists_[0], F32, 2 * count_);
+
     Formula f(sequence_, rows_ * kept);
     Value rank = f.ColumnIndex();
     if (rows_ > 1) rank = Fused(Quotient(rank, kept), length_ - kept, rank);
-    f.Store(rowOf(request_.values), Oriented(f.Gather(pairs, rank * 2)));
+    Value index = f.Gather(Pairs().As(I32), rank * 2 + 1);
+    f.Store(rowOf(request_.values),
+            digits_ == 1 ? Oriented(f.Gather(Pairs(), rank * 2)) : f.Gather(src, ToFloat(index)));
 
-    Value index = f.Gather(pairs.As(I32), rank * 2 + 1);
     if (request_.srcIndices.IsPresent()) {
       index = f.Gather(request_.srcIndices, ToFloat(index));
     } else if (rows_ > 1) {
@@ -96,6 +118,7 @@ class Ranker {
   Sequence& sequence_;
   const Ranking& request_;
   const uint32_t rows_, length_, count_;
+  const uint32_t digits_;  // A float cannot hold a wide integer, so that is sorted 16 bits at a time, lowest first.
   Operand lists_[2];
 };
 
@@ -109,8 +132,7 @@ using namespace library;
 void IssueOnVector(const Call& call, const Ranking& request) {
   Sequence sequence(call);
   const auto [rows, columns, pitch] = request.shape;
-  if (BitsOf(request.src.type) >= 32 && request.src.type != F32)
-    Unsupported("%s of %s", call.name, NameOf(request.src.type));
+  if (call.arch != Arch::V3510 || !IsInteger(request.src.type)) sequence.RequireFloats(request.src);
   if (request.isSmall && request.finished.IsPresent()) Unsupported("TopK takes no finishLocal in TOPK_NSMALL");
   if (request.kept > columns || columns > pitch || (request.isSmall && pitch != kPairsPerRepeat)) {
     return Report(FindingKind::BadParameter, "keep k <= n <= inner, with inner = 32 in TOPK_NSMALL",
