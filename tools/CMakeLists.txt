@@ -20,7 +20,7 @@ target_link_libraries(ascsim_compiler PUBLIC ascsim_runtime PRIVATE PkgConfig::X
 target_compile_definitions(ascsim_compiler PRIVATE ASCSIM_LLVM="${ASCSIM_LLVM}" ASCSIM_SANITIZE=$<BOOL:${ASCSIM_SANITIZE}>)
 add_dependencies(ascsim_compiler ascsim_plugin)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp sweep/*.cpp)
 add_executable(ascsim ${cli_sources})
 target_link_libraries(ascsim PRIVATE ascsim_compiler CLI11::CLI11)
 

@@ -223,5 +223,36 @@ TEST_CASE("Fusion, ping-pong and the direct route each save time") {
   CHECK(time("--epilogue none") < time("--epilogue none --route ub"));
 }
 
+TEST_CASE("decode is right and clean over its techniques, chips and schedules") {
+  for (const char* line :
+       {"-- --folded-norm --early-query", "--schedule lazy -- --resident --folded-norm --fused-ffn",
+        "--schedule random:3 -- --resident --split-history --parts 3",
+        "--schedule lazy -- --fused-ffn --split-history --early-query",
+        "--chip 950 -- --resident --folded-norm --split-history --parts 8 --early-query",
+        "--chip 950 --schedule lazy -- --fused-ffn", "--schedule lazy -- --prefill", "--chip 950 -- --prefill"}) {
+    CheckVerified(std::string("decode ") + line);
+  }
+  CheckRefused("decode -- --prefill --resident", "--resident");
+}
+
+TEST_CASE("A resident decode reads its weights and history once, before the first step") {
+  const auto bytesByRegion = [](const std::string& options) {
+    const nlohmann::json report = nlohmann::json::parse(CheckVerified("decode -- " + options).report);
+    std::map<std::string, int64_t> bytes;
+    for (const nlohmann::json& region : report["launches"][0]["regions"]) {
+      bytes[region["name"]] = region.value("/gm_bytes_read/requested"_json_pointer, int64_t{0});
+    }
+    return bytes;
+  };
+  auto resident = bytesByRegion("--resident --split-history");
+  auto streamed = bytesByRegion("--split-history");
+  CHECK(resident["PreloadWeights"] == 1'572'864);
+  CHECK(resident["PreloadHistory"] == 262'144);
+  CHECK(streamed["StreamWeights"] == 8 * 1'572'864);
+  // What else the steps read is the same in both: activations.
+  CHECK(resident["Step"] - resident["AppendToken"] ==
+        streamed["Step"] - streamed["StreamWeights"] - streamed["StreamHistory"]);
+}
+
 }  // namespace
 }  // namespace ascsim::test

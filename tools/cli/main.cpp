@@ -4,9 +4,11 @@
 
 #include "tools/cli/interruption.h"
 #include "tools/cli/listings.h"
+#include "tools/cli/option_group.h"
 #include "tools/cli/run_command.h"
 #include "tools/cli/values.h"
 #include "tools/compiler/build.h"
+#include "tools/sweep/options.h"
 #include "traces/json/report.h"
 #include "traces/text/comparison.h"
 
@@ -14,30 +16,6 @@ namespace ascsim {
 namespace {
 
 constexpr int kCouldNotRun = 2;
-
-// Adds options under one heading of the help text.
-struct OptionGroup {
-  CLI::App& command;
-  const char* heading;
-
-  // `use` gets each value in turn, so for most options the last one wins.
-  void Value(const std::string& name, const char* form, const char* help,
-             const std::function<void(const std::string&)>& use) const {
-    const auto useAll = [name, use](const CLI::results_t& values) {
-      try {
-        std::ranges::for_each(values, use);
-      } catch (const std::runtime_error& error) {
-        throw CLI::ValidationError(name, error.what());
-      }
-      return true;
-    };
-    command.add_option(name, useAll, help)->type_name(form)->take_all()->group(heading);
-  }
-
-  void Flag(const std::string& name, const char* help, bool& flag, bool value = true) const {
-    command.add_flag_callback(name, [&flag, value] { flag = value; }, help)->group(heading);
-  }
-};
 
 void AddTargetOptions(CLI::App& command, TargetRequest& target) {
   command
@@ -151,6 +129,10 @@ int Main(std::vector<std::string> words) {
   CompareRequest reports;
   CLI::App& compare = *app.add_subcommand("compare", "Show two reports side by side");
   AddCompareOptions(compare, reports);
+  sweep::Request exploration;
+  CLI::App& explore = *app.add_subcommand("sweep", "Run a program over a grid of shapes, tilings or chips");
+  AddTargetOptions(explore, request.target);
+  sweep::AddOptions(explore, exploration);
   const CLI::App& list = *app.add_subcommand("list", "Name the built-in kernels");
   const CLI::App& chips = *app.add_subcommand("chips", "Describe the built-in chips");
 
@@ -169,6 +151,10 @@ int Main(std::vector<std::string> words) {
   }
 
   if (compare.parsed()) return CompareCommand(reports);
+  if (explore.parsed()) {
+    exploration.target = request.target;
+    return sweep::SweepCommand(exploration);
+  }
   if (list.parsed()) return PrintResult(ListKernels());
   if (chips.parsed()) return PrintResult(ListChips());
   if (run.parsed()) {

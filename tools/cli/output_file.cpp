@@ -21,9 +21,9 @@ bool NamesADescriptor(const std::string& path) {
 
 }  // namespace
 
-TemporaryFile::TemporaryFile(const fs::path& folder, fs::perms permissions) {
-  std::string name = fs::absolute(folder) / ".ascsim-XXXXXX";
-  const int file = mkstemp(name.data());
+TemporaryFile::TemporaryFile(const fs::path& folder, fs::perms permissions, const std::string& extension) {
+  std::string name = fs::absolute(folder) / (".ascsim-XXXXXX" + extension);
+  const int file = mkstemps(name.data(), static_cast<int>(extension.size()));
   if (file < 0) throw std::system_error(errno, std::generic_category(), "cannot create a file in " + folder.string());
   fchmod(file, static_cast<mode_t>(permissions));
   close(file);

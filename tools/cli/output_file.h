@@ -10,7 +10,8 @@ namespace ascsim {
 class TemporaryFile {
  public:
   // Throws std::system_error.
-  TemporaryFile(const std::filesystem::path& folder, std::filesystem::perms permissions);
+  TemporaryFile(const std::filesystem::path& folder, std::filesystem::perms permissions,
+                const std::string& extension = "");
   TemporaryFile(const TemporaryFile&) = delete;
   ~TemporaryFile();
 

@@ -11,7 +11,7 @@ _ascsim() {
     words="region function line pipe core buffer"
   elif [[ $previous == --schedule ]]; then
     words="eager lazy random:"
-  elif [[ $command == run && $previous != -* ]]; then
+  elif [[ $command =~ ^(run|sweep)$ && $previous != -* ]]; then
     words=$("$1" list | awk 'NR > 1 && /^  [^ ]/ {print $1}')
   fi
   mapfile -t COMPREPLY < <(compgen -W "$words" -- "$current")

@@ -1,11 +1,11 @@
 #include "traces/page/page.h"
 
-#include <fstream>
 #include <set>
 
 #include "traces/heaviest.h"
 #include "traces/json/archive.h"
 #include "traces/json/records.h"
+#include "traces/page/document.h"
 #include "traces/page/timeline.h"
 #include "traces/text/style.h"
 
@@ -14,21 +14,6 @@ namespace {
 
 constexpr size_t kMaxLineBytes = 400;
 constexpr uint32_t kContextLines = 3;
-
-std::string ReadAsset(const std::filesystem::path& file) {
-  std::ifstream in(file, std::ios::binary);
-  if (!in) throw std::runtime_error("the installation lacks " + file.string());
-  return {std::istreambuf_iterator<char>(in), {}};
-}
-
-// With no '<' in it, JSON cannot end the script element that holds it.
-void WriteInert(std::ostream& out, std::string_view json) {
-  for (size_t next = json.find('<'); next != std::string_view::npos; next = json.find('<')) {
-    out << json.substr(0, next) << "\\u003c";
-    json.remove_prefix(next + 1);
-  }
-  out << json;
-}
 
 // Only the lines that the page shows: those that issue something or are in a finding, and a few around them.
 Json Excerpts(const std::set<Position>& positions) {
@@ -83,19 +68,10 @@ void Page::Write(std::ostream& out, const Run& run, const std::filesystem::path&
   }
   data["sources"] = Excerpts(positions);
 
-  out << ReadAsset(assets / "head.html") << "<style>\n" << ReadAsset(assets / "page.css") << "</style>\n";
-  out << R"(<script type="application/json" id="run">)";
-  WriteInert(out, Dump(data));
-  out << "</script>\n";
-  for (const Shown* shown : ordered) {
-    out << R"(<script type="application/json" class="timeline-data">)";
-    WriteInert(out, shown->timeline);
-    out << "</script>\n";
-  }
-  out << "<script>\n\"use strict\";\n";
-  for (const char* script : {"widgets.js", "viewport.js", "timeline.js", "ub_map.js", "sections.js", "main.js"})
-    out << ReadAsset(assets / script);
-  out << "</script>\n";
+  Document document(out, assets);
+  document.AddData(R"(id="run")", Dump(data));
+  for (const Shown* shown : ordered) document.AddData(R"(class="timeline-data")", shown->timeline);
+  document.AddScripts({"widgets.js", "viewport.js", "timeline.js", "ub_map.js", "sections.js", "main.js"});
 }
 
 }  // namespace ascsim

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "tests/support/browser.h"
 #include "tests/support/run.h"
 #include "traces/json/report.h"
 #include "traces/text/style.h"
@@ -124,11 +125,7 @@ TEST_CASE("A browser draws every part of the page") {
     return;
   }
   const std::string page = WriteScratchFile("page.html", ReadFile(Output("--html", "race")) + kUseEveryControl);
-  const RunResult browser =
-      RunProgram({"chromium", "--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking",
-                  "--host-resolver-rules=MAP * ~NOTFOUND", "--enable-logging=stderr",
-                  "--user-data-dir=" + (ScratchFolder() / "browser").string(), "--virtual-time-budget=5000",
-                  "--dump-dom", "file://" + page});
+  const RunResult browser = Browse(page);
   const std::string shown = browser.out.substr(0, browser.out.find("</main>"));
   CHECK_THAT(browser.err, !Contains("CONSOLE"));
   CHECK(browser.out.find("<title>pointed at Muls on AIV") != std::string::npos);

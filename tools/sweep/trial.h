@@ -1,0 +1,44 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+
+#include "tools/sweep/result.h"
+#include "tools/sweep/variant.h"
+
+namespace ascsim::sweep {
+
+// The files of one point.
+struct PointFiles {
+  std::filesystem::path chip;
+  std::filesystem::path log;
+  std::filesystem::path report;
+};
+PointFiles FilesOf(const Request& request, const std::string& key);
+
+// One point under way: `ascsim run` in a process group of its own, so that nothing that it does can stop the sweep.
+class Trial {
+ public:
+  Trial(const Request& request, const Point& point, const std::string& key);
+  Trial(const Trial&) = delete;
+  // Ends the run if it is still going.
+  ~Trial();
+
+  // Returns the result once there is one. It does not wait.
+  std::optional<Result> Poll();
+
+ private:
+  bool HasEnded() const;
+  // Returns the wait status.
+  int Stop();
+  Result Conclude(int status) const;
+
+  const Request& request_;
+  const PointFiles files_;
+  const Variant variant_;
+  const std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  pid_t process_ = 0;
+};
+
+}  // namespace ascsim::sweep
