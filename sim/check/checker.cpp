@@ -22,7 +22,7 @@ void Checker::BeginLaunch(const std::vector<Core*>& cores, Rules rules) {
   rules_ = rules;
   skippedWork_ = false;
   bounds_.BeginLaunch();
-  raceReporter_.BeginLaunch(cores);
+  raceReporter_.BeginLaunch(cores, rules.polls);
   neverWritten_.BeginLaunch();
   coherence_.BeginLaunch(cores, rules.autoSync);
 }

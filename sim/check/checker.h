@@ -18,8 +18,8 @@ class Checker final : public Executor {
  public:
   struct Rules {
     bool autoSync = true;
-    bool mixed = false;  // It runs on both kinds of core.
-    bool polls = false;  // Some loop of the kernel waits for GM to change.
+    bool handsOver = false;  // Its cores may run different code, and pass data to each other.
+    bool polls = false;      // Some loop of the kernel waits for GM to change.
   };
 
   Checker(Environment& environment, const GlobalMemory& gm);
@@ -137,7 +137,7 @@ inline std::byte* HostMemory(const Core& core, Address address) {
     if (earlier.epoch == record.epoch && record.mode == AccessMode::Write && !earlier.Writes() &&
         earlier.SameAgent(record)) [[unlikely]]
       record.mode = AccessMode::Update;
-    if (rules_.mixed && earlier.Writes()) accessor.record.afterWrite = true;
+    if (rules_.handsOver && earlier.Writes()) accessor.record.afterWrite = true;
   } else {
     MeetUnordered(core, earlier, accessor, space, offsets);
   }

@@ -17,8 +17,9 @@ const char* VerbOf(const Record& record) {
 
 }  // namespace
 
-void RaceReporter::BeginLaunch(const std::vector<Core*>& cores) {
+void RaceReporter::BeginLaunch(const std::vector<Core*>& cores, bool polls) {
   cores_ = cores;
+  polls_ = polls;
   fixes_.clear();
   overtakingReads_.clear();
 }
@@ -29,7 +30,8 @@ bool RaceReporter::ProgramHasLaterFirst(const Race& race) const {
   const Record& later = race.later;
   if (earlier.core == later.core) return later.order < earlier.order;
   if (earlier.Writes() == later.Writes()) return false;
-  // Cores of one kind run the same code.
+  // Cores that poll for each other play different parts. Otherwise those of one kind run the same code.
+  if (polls_) return later.Writes() && !earlier.afterWrite;
   if (cores_[earlier.core]->Kind() == cores_[later.core]->Kind()) return later.order < earlier.order;
   // Between a cube and a vector core: a reader that had been handed older data meant to read that.
   return later.Writes() ? !earlier.afterWrite : earlier.afterWrite && race.knowsEarlierCore;

@@ -19,7 +19,7 @@ class RaceReporter {
  public:
   RaceReporter(Environment& environment, Shadows& shadows) : environment_(environment), shadows_(shadows) {}
 
-  void BeginLaunch(const std::vector<Core*>& cores);
+  void BeginLaunch(const std::vector<Core*>& cores, bool polls);
   // With `storesEqualBytes`, the later write changed nothing.
   void Report(const Race& race, bool storesEqualBytes);
   void NoteAutoSync(Pipe from, Pipe to, PlaceId place);
@@ -42,6 +42,7 @@ class RaceReporter {
   Environment& environment_;
   Shadows& shadows_;
   std::vector<Core*> cores_;
+  bool polls_ = false;
   std::map<std::pair<PlaceId, PlaceId>, PendingFix> fixes_;
   std::set<PlaceId> overtakingReads_;
 };

@@ -75,7 +75,7 @@ Value Narrow(Value value, DataType type, Rounding rounding) {
 int NodeToStore(Value value, DataType type) {
   value = Convert(value, type);
   const Node& node = (*value.formula)[value];
-  const bool isFromHalves = node.kind == Kind::Cast && Value(value.formula, node.operands[0]).Type() == F16;
+  const bool isFromHalves = node.kind == NodeKind::Cast && Value(value.formula, node.operands[0]).Type() == F16;
   return isFromHalves && Stopover(node.type) == F16 ? node.operands[0] : value.node;
 }
 

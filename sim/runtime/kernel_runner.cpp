@@ -92,7 +92,7 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
   for (const KernelCode* code : {kernel.cube, kernel.vector}) {
     if (code != nullptr) rules = {.autoSync = code->autoSync != 0, .polls = rules.polls || code->polls != 0};
   }
-  rules.mixed = shape_.cube && shape_.vectors > 0;
+  rules.handsOver = rules.polls || (shape_.cube && shape_.vectors > 0);
   checker.BeginLaunch(cores, rules);
   LaunchInfo info{kernel.name, config.blocks, environment.spec.megahertz};
   for (const Core* core : cores) info.cores.push_back({core->Name(), core->Kind(), core->Group()});

@@ -146,9 +146,10 @@ TEST_CASE("Hybrid rounding is to nearest near 1, and unbiased elsewhere") {
 
 TEST_CASE("Array conversions agree with the scalar ones for every pair of types") {
   constexpr size_t kCount = 278;
-  for (uint8_t from = Index(I4); from <= Index(F64); ++from) {
+  constexpr uint8_t kLast = Index(F64);
+  for (uint8_t from = Index(I4); from <= kLast; ++from) {
     const Bytes src = Samples(DataType{from}, kCount, from);
-    for (uint8_t to = Index(I4); to <= Index(F64); ++to) {
+    for (uint8_t to = Index(I4); to <= kLast; ++to) {
       for (unsigned mode = 0; mode < 12; ++mode) {
         if ((from + to + mode) % 3 != 0 && DataType{from} != F32) continue;
         const Conversion conversion{DataType{to}, DataType{from}, kRoundings[mode / 2], mode % 2 == 1};

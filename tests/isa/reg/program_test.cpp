@@ -254,8 +254,9 @@ TEST_CASE("blocks in one bank take turns") {
   CHECK(rounds(Code::StoreBlocks, 9) == 1);
   CHECK(rounds(Code::StoreBlocks, 4) == 4);
   CHECK(rounds(Code::StoreBlocks, 8) == 8);
-  CHECK(rounds(Code::LoadBlocks, 8) == 4);
-  CHECK(rounds(Code::LoadBlocks, 16) == 8);
+  // A load that meets a conflict keeps UB to itself, so the store after it takes one more.
+  CHECK(rounds(Code::LoadBlocks, 8) == 4 + 1);
+  CHECK(rounds(Code::LoadBlocks, 16) == 8 + 1);
   CHECK(rounds(Code::LoadBlocks, 0) == 1);
 }
 

@@ -34,7 +34,7 @@ Lanes RandomLanes(Bench& bench) {
     case 1: return Lanes::Whole(repeats);
     case 2: return {{~uint64_t{0} >> bench.Draw(0, 63), 0}, repeats};
     case 3: return {{0x3333'3333'3333'3333, 0x00FF'00FF'0000'FFFF}, repeats};
-    case 4: return {{word() & word() & word(), 0}, repeats};
+    case 4: return {{word() & word() >> 1 & word() << 1, 0}, repeats};
     default: return {{word(), word()}, repeats};
   }
 }

@@ -85,8 +85,8 @@ SetVector<GlobalValue*> ReachableFrom(ArrayRef<GlobalValue*> roots) {
     }
   };
   SetVector<GlobalValue*> reachable;
-  for (size_t next = 0; next < constants.size(); ++next) {
-    Constant* constant = constants[next];
+  for (size_t next = 0; next < constants.size();) {  // It grows on the way.
+    Constant* constant = constants[next++];
     follow(*constant);
     if (auto* global = dyn_cast<GlobalValue>(constant)) reachable.insert(global);
     if (auto* function = dyn_cast<Function>(constant)) for_each(instructions(function), follow);

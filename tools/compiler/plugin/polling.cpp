@@ -22,12 +22,13 @@ Slice SliceOf(ArrayRef<const Value*> values, const Loop* loop) {
     if (instruction && (!loop || loop->contains(instruction))) slice.insert(instruction);
   };
   for_each(values, add);
-  for (size_t next = 0; next < slice.size(); ++next) {
-    for_each(slice[next]->operand_values(), add);
-    if (const auto* phi = dyn_cast<PHINode>(slice[next]); phi && (!loop || phi->getParent() != loop->getHeader())) {
+  for (size_t next = 0; next < slice.size();) {  // It grows on the way.
+    const auto* member = slice[next++];
+    for_each(member->operand_values(), add);
+    if (const auto* phi = dyn_cast<PHINode>(member); phi && (!loop || phi->getParent() != loop->getHeader())) {
       for (const BasicBlock* from : phi->blocks()) add(from->getTerminator());
     }
-    if (const auto* jump = dyn_cast<BranchInst>(slice[next]); jump && jump->isUnconditional()) {
+    if (const auto* jump = dyn_cast<BranchInst>(member); jump && jump->isUnconditional()) {
       if (const BasicBlock* from = jump->getParent()->getSinglePredecessor()) add(from->getTerminator());
     }
   }
