@@ -80,9 +80,9 @@ class Core final : public sc_core::sc_module {
   void ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place);
   // The flag pair that the compiler puts before a scalar access.
   void AutoSyncScalar(Pipe from, PlaceId place);
-  // The pipes whose queues hold an instruction that conflicts with such a scalar access.
-  PipeSet QueuedConflicts(Interval bytes, bool writes) const {
-    return queued_ == 0 ? 0 : FindQueuedConflicts(bytes, writes);
+  // Which of the pipes, if any, holds the latest queued instruction that conflicts with such a scalar access.
+  PipeSet LatestQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const {
+    return queued_ == 0 ? 0 : FindQueuedConflict(pipes & queued_, bytes, writes);
   }
   // Times and announces something that the scalar unit does itself.
   void RunOnScalar(const char* name, Category category, const Plan* plan, PlaceId place, Cycle busy, Cycle missCycles);
@@ -122,7 +122,7 @@ class Core final : public sc_core::sc_module {
   void Postpone(Pipe pipe);
   void ScalarMayHaveWaited();
   void PassCheckpoint(PlaceId place);
-  PipeSet FindQueuedConflicts(Interval bytes, bool writes) const;
+  PipeSet FindQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const;
 
   bool IsMet(Need need) const;
   void Await(Need need);

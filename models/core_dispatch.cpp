@@ -238,20 +238,23 @@ void Core::RunOnScalar(const char* name, Category category, const Plan* plan, Pl
   environment_.Emit(event);
 }
 
-PipeSet Core::FindQueuedConflicts(Interval bytes, bool writes) const {
+PipeSet Core::FindQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const {
   const Footprint scalar{bytes.begin, {bytes.Size()}};
   const auto conflicts = [&](const Access& access) {
     return (writes || access.Writes()) && access.footprint.Overlaps(scalar);
   };
   PipeSet found = 0;
-  for (PipeSet pipes = queued_; pipes != 0; pipes &= pipes - 1) {
+  uint64_t latest = 0;
+  for (; pipes != 0; pipes &= pipes - 1) {
     const int index = std::countr_zero(pipes);
     const Ring<QueueEntry>& queue = pipes_[index]->queue;
     for (size_t i = 0; i < queue.Size(); ++i) {
-      if (queue[i].kind != EntryKind::Work) continue;
+      if (queue[i].kind != EntryKind::Work || queue[i].event.serial < latest) continue;
       const Plan& plan = *queue[i].plan;
       const bool mightTouch = plan.touchesMore && SpaceOf(bytes.begin) == Space::Ub;
-      if (mightTouch || std::ranges::any_of(plan.accesses, conflicts)) found |= 1U << index;
+      if (!mightTouch && std::ranges::none_of(plan.accesses, conflicts)) continue;
+      found = 1U << index;
+      latest = queue[i].event.serial;
     }
   }
   return found;

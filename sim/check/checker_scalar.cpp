@@ -79,8 +79,9 @@ Cycle Checker::AccessThroughCache(Core& core, const Accessor& accessor, Interval
   if (polls || mode == ScalarMode::Atomic) [[unlikely]]
     core.SyncWithOtherCores();
   if (rules_.autoSync && core.Kind() != CoreKind::Cube && mode != ScalarMode::Atomic) {
-    if (const PipeSet queued = core.QueuedConflicts(run, writes) & kAutoSyncedPipes)
-      AutoSyncScalar(core, queued, place);
+    // One at a time, since waiting for the latest usually orders the others too.
+    while (const PipeSet pipe = core.LatestQueuedConflict(kAutoSyncedPipes, run, writes))
+      AutoSyncScalar(core, pipe, place);
   }
   LocalShadow* const shadow = space == Space::Gm ? nullptr : &shadows_.Of(core, space);
   if (space == Space::Ub) {

@@ -83,7 +83,7 @@ std::string Spell(const std::vector<SyncPair>& pairs) {
   std::vector<std::string> calls;
   for (const auto& [from, to] : pairs) {
     calls.push_back(from == to ? fmt::format("PipeBarrier<PIPE_{}>", NameOf(from))
-                               : fmt::format("a {}_{} flag pair", NameOf(from), NameOf(to)));
+                               : fmt::format("the flag pair {}_{}", NameOf(from), NameOf(to)));
   }
   return fmt::format("{}", fmt::join(calls, " and "));
 }
@@ -126,14 +126,14 @@ class Experiments {
 
  private:
   // Returns the cycles saved if the change did no harm, and then keeps it.
-  std::optional<int64_t> Try(const SessionOptions& changed) {
+  std::optional<int64_t> Try(const SessionOptions& changed, int64_t leastSaving = INT64_MIN) {
     const Simulation trial = Simulate(program_, changed, suppressions_);
     lastFindings_ = trial.run.Findings();
     const bool harmless = trial.couldNotRun.empty() && !trial.run.Failed() &&
                           Complaints(trial.run) <= Complaints(current_) &&
                           trial.run.Count(Severity::Warning) <= current_.Count(Severity::Warning);
-    if (!harmless) return std::nullopt;
     const auto saved = static_cast<int64_t>(CyclesOf(current_) - CyclesOf(trial.run));
+    if (!harmless || saved < leastSaving) return std::nullopt;
     accepted_ = changed;
     current_ = trial.run;
     return saved;
@@ -178,13 +178,13 @@ class Experiments {
       const std::optional<SyncPair> pair = worst != lastFindings_.end() ? PairAskedBy(*worst) : std::nullopt;
       if (!pair) return;
       pairs.push_back(*pair);
-      const std::optional<int64_t> saved = Try(changed);
+      const std::optional<int64_t> saved = Try(changed, 0);
       if (!saved) continue;
       advice.notes.push_back(
           {.kind = FindingKind::Advice,
            .severity = Severity::Note,
-           .message = fmt::format("this barrier stops every pipe, where {} would do; that takes {} cycles {}",
-                                  Spell(pairs), std::abs(*saved), *saved < 0 ? "more" : "fewer"),
+           .message = fmt::format("this barrier stops every pipe, where {} would do; that takes {} cycles fewer",
+                                  Spell(pairs), *saved),
            .fix = "replace it with " + Spell(pairs),
            .count = group.count,
            .locations = {{frame}}});

@@ -32,7 +32,7 @@ TEST_CASE("--advise finds each sort of waste, and leaves needed and disputed syn
   };
   REQUIRE(advice.size() == 4);
   CHECK_THAT(fixAt("// row by row"), Catch::Contains("8 blocks of 256 B, with gaps of 256 B in the source and 0 B"));
-  CHECK(fixAt("// too wide") == "replace it with a MTE2_V flag pair");
+  CHECK(fixAt("// too wide") == "replace it with the flag pair MTE2_V");
   CHECK_THAT(fixAt("// hot"), Catch::Contains("copy the data to UB"));
   CHECK(fixAt("// second of two") == "remove it");
   CHECK_THAT(result.err, Catch::Contains("holds for the shapes"));
