@@ -5,10 +5,12 @@
 #include <unistd.h>
 
 #include <list>
+#include <set>
 
 #include "tools/cli/interruption.h"
 #include "tools/cli/values.h"
 #include "tools/compiler/build.h"
+#include "tools/session/installation.h"
 #include "tools/sweep/result_files.h"
 #include "tools/sweep/trial.h"
 
@@ -42,9 +44,19 @@ std::string ProgramContents(const Request& request, const std::vector<Point>& po
   }
 }
 
+std::string SimulatorHash() {
+  const std::filesystem::directory_iterator chips(ThisInstallation().Chips());
+  Words contents;
+  for (const std::filesystem::path& chip : std::set<std::filesystem::path>(begin(chips), end(chips))) {
+    contents.push_back(compiler::ReadFile(chip));
+  }
+  contents.push_back(compiler::ReadFile(ThisInstallation().lib / "libascsim.so"));
+  return compiler::HashOf(contents);
+}
+
 // A point's key is a hash of all that decides its result, so what was recorded before an edit is not taken for new.
 std::vector<Row> RowsOf(const Request& request, const std::vector<Point>& points) {
-  const std::string program = compiler::HashOf({ASCSIM_VERSION, ProgramContents(request, points)});
+  const std::string program = compiler::HashOf({SimulatorHash(), ProgramContents(request, points)});
   std::map<std::string, std::string> fileHashes;
   std::vector<Row> rows;
   for (const Point& point : points) {
