@@ -20,7 +20,7 @@ struct PathSpec {
   double perBurst;  // and at least this many for each burst, or to and from GM for each request.
   double latency;
   double perUnalignedBurst;  // More for a burst that starts inside a 32 B block and spans sectors,
-  double perSharer;          // and for each request that misses, times the other transfers on the same lines.
+  double perSharer;          // and for each request that bypasses L2, times the other transfers on the same lines.
 };
 
 struct CoreSpec {
@@ -46,7 +46,7 @@ struct MemorySpec {
   double missBytesPerCycle;  // What one core can fetch.
   double missSlowdown;       // Of one core's requests, against hits.
   double bypassSlowdown;
-  double hitPerSharer;  // As PathSpec::perSharer, for any request.
+  double hitPerSharer;  // As PathSpec::perSharer, for requests that go through L2.
 };
 
 struct VectorSpec {

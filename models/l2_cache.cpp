@@ -56,7 +56,10 @@ void L2Cache::Use(Interval bytes, AccessMode mode, bool bypasses, L2Traffic& tra
     const Sectors valid = line.generation < oldest_ ? 0 : line.valid;
     const uint32_t absent = std::popcount(static_cast<Sectors>(used & ~valid));
     traffic.served += count << sectorShift_;
-    if (mode != AccessMode::Write) traffic.fetched += absent << sectorShift_;
+    if (mode != AccessMode::Write) {
+      traffic.fetched += absent << sectorShift_;
+      if (valid != 0) traffic.readAhead += absent << sectorShift_;
+    }
     if (bypasses) {
       if (mode != AccessMode::Read) traffic.writtenBack += static_cast<double>(count << sectorShift_);
       continue;

@@ -14,8 +14,9 @@ namespace ascsim {
 
 // What accesses made the L2 do, in bytes.
 struct L2Traffic {
-  uint64_t served = 0;   // To or from the core, in whole sectors.
-  uint64_t fetched = 0;  // Read from HBM.
+  uint64_t served = 0;     // To or from the core, in whole sectors.
+  uint64_t fetched = 0;    // Read from HBM.
+  uint64_t readAhead = 0;  // The part of that which a miss on another sector of its line has already asked for.
   double writtenBack = 0;
 };
 

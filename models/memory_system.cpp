@@ -53,6 +53,7 @@ void MemorySystem::Update() {
     Duration duration = flow.alone;
     duration.SlowTo(now - flow.start, Stall::Bandwidth);
     if (flow.missedShare > 0) duration.latency += Duration::Nearest(hbmLoad_ * spec_.queueLatency);
+    flow.client->fillingUntil_ = flow.missedShare > 0 ? now + Duration::Nearest(spec_.missLatency) : 0;
     flow.client->OnTransferred(duration, flow.movedBytes, static_cast<uint64_t>(flow.hbmDemand * flow.length));
   }
   updating_ = false;
@@ -99,8 +100,12 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
   const auto fetched = static_cast<double>(requests.traffic.fetched);
   const double fetchedShare = fetched / std::max(served, 1.0);
 
+  // A miss brings in the rest of its line, which helps unless this transfer follows too closely.
+  const bool isTooSoon = submission.start < submission.client->fillingUntil_;
+  const double readAhead = isTooSoon ? 0 : static_cast<double>(requests.traffic.readAhead);
+  double missedShare = (fetched - readAhead) / std::max(served, 1.0);
+
   // Data that another transfer is still fetching is in the table already, but arrives no sooner for this one.
-  double missedShare = fetchedShare;
   double followedDemand = 0;
   double sharers = 0;
   for (const Flow& other : flowing_) {
@@ -123,7 +128,7 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
                                       path.latency + cost.latency + (missedShare > 0 ? spec_.missLatency : 0));
 
   const double length =
-      static_cast<double>(alone.busy) + sharers * count * (spec_.hitPerSharer + fetchedShare * path.perSharer);
+      static_cast<double>(alone.busy) + sharers * count * (work.bypassesL2 ? path.perSharer : spec_.hitPerSharer);
   const double hbmDemand =
       (fetched + fetchedShare * count * spec_.requestOverhead + requests.traffic.writtenBack * spec_.writeBackCost) /
       length;

@@ -17,6 +17,10 @@ class MemorySystem : public sc_core::sc_module {
    public:
     virtual ~Client() = default;
     virtual void OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) = 0;
+
+   private:
+    friend MemorySystem;
+    Cycle fillingUntil_ = 0;  // The lines that its latest transfer missed are on their way until then.
   };
 
   SC_HAS_PROCESS(MemorySystem);
