@@ -46,7 +46,8 @@ if(ASCSIM_SANITIZE)
 endif()
 
 # What every simulated program links against.
-file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS isa/*.cpp models/*.cpp sim/*.cpp traces/*.cpp tools/session/*.cpp)
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS isa/*.cpp models/*.cpp sim/*.cpp traces/*.cpp tools/session/*.cpp
+  tools/operator/*.cpp)
 add_library(ascsim_runtime SHARED ${runtime_sources})
 set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim)
 target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE PkgConfig::SYSTEMC PkgConfig::HWY)

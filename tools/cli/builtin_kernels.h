@@ -13,6 +13,7 @@ struct BuiltinKernel {
   std::string description;
   std::vector<std::filesystem::path> sources;
   std::vector<std::string> defines;
+  std::vector<std::filesystem::path> includeDirs;
   std::string chip;  // The default, or "".
   bool autoSync = true;
   std::string by;                      // The table that is printed by default, or "".

@@ -2,6 +2,7 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 
+#include "tools/cli/init_command.h"
 #include "tools/cli/interruption.h"
 #include "tools/cli/listings.h"
 #include "tools/cli/option_group.h"
@@ -19,7 +20,8 @@ constexpr int kCouldNotRun = 2;
 
 void AddTargetOptions(CLI::App& command, TargetRequest& target) {
   command
-      .add_option("TARGET", target.targets, "A built-in kernel's name, source files, or a program built by `ascsim cc`")
+      .add_option("TARGET", target.targets,
+                  "A built-in kernel's name, source files, a manifest, or a program built by `ascsim cc`")
       ->type_name("")
       ->required();
   const OptionGroup group{command, "Building"};
@@ -89,6 +91,15 @@ int PrintResult(const std::string& text) {
   return 0;
 }
 
+void AddInitOptions(CLI::App& command, InitRequest& request) {
+  command.add_option("KERNEL", request.source, "The source that has the entry")->type_name("")->required();
+  const OptionGroup group{command, "Options"};
+  group.Value("-o", "F.json", "Where to write it (default op.json); no file is replaced",
+              [&](const std::string& text) { request.output = text; });
+  group.Value("-I", "FOLDER", "Search for headers there",
+              [&](const std::string& text) { request.includeDirs.emplace_back(text); });
+}
+
 struct CompareRequest {
   std::string before;
   std::string after;
@@ -126,6 +137,9 @@ int Main(std::vector<std::string> words) {
   AddPrintingOptions(run, request.summary);
   AddOutputOptions(run, request);
   app.add_subcommand("cc", "Compile and link, with the vendor compiler's flags");
+  InitRequest start;
+  CLI::App& init = *app.add_subcommand("init", "Write a starting manifest for an operator's kernel");
+  AddInitOptions(init, start);
   CompareRequest reports;
   CLI::App& compare = *app.add_subcommand("compare", "Show two reports side by side");
   AddCompareOptions(compare, reports);
@@ -155,6 +169,7 @@ int Main(std::vector<std::string> words) {
     exploration.target = request.target;
     return sweep::SweepCommand(exploration);
   }
+  if (init.parsed()) return PrintResult(InitCommand(start));
   if (list.parsed()) return PrintResult(ListKernels());
   if (chips.parsed()) return PrintResult(ListChips());
   if (run.parsed()) {

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "tools/cli/builtin_kernels.h"
+#include "tools/cli/operator_program.h"
 #include "tools/compiler/build.h"
 #include "tools/session/chips.h"
 
@@ -54,7 +55,13 @@ Program Prebuilt(const TargetRequest& request) {
 }
 
 Program Compiled(const TargetRequest& request) {
-  const BuiltinKernel kernel = KernelOf(request.targets);
+  BuiltinKernel kernel = KernelOf(request.targets);
+  if (std::ranges::any_of(kernel.sources, [](const fs::path& source) { return source.extension() == ".json"; })) {
+    if (kernel.sources.size() > 1 || !request.arguments.empty()) {
+      throw std::runtime_error("a manifest runs by itself, with no other source and no arguments");
+    }
+    kernel = OperatorProgram(kernel.sources[0], request.includeDirs);
+  }
   const std::string chip = request.chip.empty() ? kernel.chip : request.chip;
   BuildRequest build{.sources = kernel.sources,
                      .arch = ChooseChip(chip, 0).arch,
@@ -62,6 +69,7 @@ Program Compiled(const TargetRequest& request) {
                      .includeDirs = {request.includeDirs.begin(), request.includeDirs.end()},
                      .autoSync = request.autoSync.value_or(kernel.autoSync)};
   build.defines.insert(build.defines.end(), request.defines.begin(), request.defines.end());
+  build.includeDirs.insert(build.includeDirs.end(), kernel.includeDirs.begin(), kernel.includeDirs.end());
   Program program{BuildProgram(build), {kernel.name}, Anchored(chip), kernel.by};
   program.arguments.insert(program.arguments.end(), kernel.arguments.begin(), kernel.arguments.end());
   return program;

@@ -31,6 +31,8 @@ foreach(folder lib lib/matmul adv_api/matmul)
   alias_headers(ascendc/matmul/host_tiling.h ${folder}/matmul_tiling ${folder}/matmul_tiling_base ${folder}/bmm_tiling)
 endforeach()
 
+alias_headers(ascendc/template_arguments.h ascendc/host_api/tiling/template_argument tiling/template_argument
+  utils/tiling/template_argument)
 alias_headers(acl/acl.h acl/acl_base acl/acl_rt)
 alias_headers(tiling/platform/platform_ascendc.h platform/platform_ascendc
   utils/tiling/platform/platform_ascendc)

@@ -87,8 +87,8 @@ void TakeAnnotations(Module& module, Qualifiers& qualifiers) {
 }
 
 // KERNEL_TASK_TYPE_DEFAULT may stand in the kernel or in a function that it calls.
-void TakeTaskTypes(Module& module, Qualifiers& qualifiers) {
-  Function* marker = module.getFunction("ascsimDeclareKernelType");
+void TakeTaskTypes(Module& module, StringRef markerName, Qualifiers& qualifiers) {
+  Function* marker = module.getFunction(markerName);
   if (!marker) return;
   for (Function* kernel : qualifiers.kernels) {
     const auto reachable = ReachableFrom({kernel});
@@ -112,7 +112,9 @@ Qualifiers TakeQualifiers(Module& module) {
     if (!valid) module.getContext().emitError("kernel '" + QualifiedName(kernel->getName()) + "' must return void");
     return !valid;
   });
-  TakeTaskTypes(module, qualifiers);
+  // The first type that a kernel gets stands, and KERNEL_TASK_TYPE goes before the default.
+  TakeTaskTypes(module, "ascsimDeclareKeyedKernelType", qualifiers);
+  TakeTaskTypes(module, "ascsimDeclareKernelType", qualifiers);
   return qualifiers;
 }
 

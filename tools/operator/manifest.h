@@ -1,0 +1,78 @@
+// A manifest: how to launch an operator's kernel, and what to expect of it. docs/operators.md describes the file.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "isa/data_type.h"
+
+namespace ascsim {
+
+// It holds every 64-bit integer and every double exactly.
+using ManifestNumber = long double;
+
+struct SeededValues {
+  uint64_t seed = 0;
+  double low = 0;
+  double high = 0;
+};
+
+// Nothing, a file, one value for all elements, each element, or random ones.
+using TensorContents =
+    std::variant<std::monostate, std::filesystem::path, ManifestNumber, std::vector<ManifestNumber>, SeededValues>;
+
+struct TensorSpec {
+  std::string name;  // "y", or "y[2]" in a list.
+  DataType type = DataType::F32;
+  std::vector<size_t> shape;
+  TensorContents data;
+  TensorContents expected;
+  double relativeTolerance = 0;
+  double absoluteTolerance = 0;
+  std::filesystem::path save;
+
+  uint64_t Elements() const;
+};
+
+struct OperatorArgument {
+  std::string name;
+  DataType type = DataType::F32;
+  std::string format = "ND";
+  bool isList = false;
+  std::optional<size_t> sameAs;     // The input whose memory this output is.
+  std::vector<TensorSpec> tensors;  // None for an optional argument that is absent.
+};
+
+struct TilingValue {
+  std::string path;  // As C++ names it: "rows", "matmul.baseM", "parts[1].offset".
+  std::vector<ManifestNumber> numbers;
+  bool isList = false;
+};
+
+struct Manifest {
+  std::filesystem::path file;
+  std::filesystem::path source;
+  std::string entry;
+  std::string chip;
+  bool autoSync = true;
+  std::vector<std::filesystem::path> includeDirs;
+  std::vector<std::string> defines;
+  std::string kernelType;  // "AIV_ONLY", or "" for what the source says.
+  uint64_t tilingKey = 0;
+  std::vector<std::string> templateArguments;
+
+  uint32_t blocks = 1;
+  std::vector<OperatorArgument> arguments;  // The inputs, then the outputs.
+  std::optional<uint64_t> workspaceBytes;
+  std::string tilingStruct;  // "" if the entry takes no tiling.
+  std::vector<std::filesystem::path> tilingHeaders;
+  std::vector<TilingValue> tiling;
+};
+
+// Paths come back absolute. Throws std::runtime_error.
+Manifest ReadManifest(const std::filesystem::path& file);
+
+}  // namespace ascsim
