@@ -1,0 +1,102 @@
+#include <catch2/catch.hpp>
+
+#include "kernels/common/npy_file.h"
+#include "tests/support/run.h"
+
+namespace ascsim::test {
+namespace {
+
+using Catch::Contains;
+
+std::string Replaced(std::string text, const std::string& from, const std::string& to) {
+  return text.replace(text.find(from), from.size(), to);
+}
+
+const std::string kKernel = SourcePath("kernels/example-operator/op_kernel/scale_rows.cpp");
+
+RunResult RunExampleWith(const std::string& from, const std::string& to) {
+  std::string text = ReadFile(SourcePath("kernels/example-operator/op.json"));
+  for (const std::string folder : {"op_kernel", "op_host"})
+    text = Replaced(text, folder, SourcePath("kernels/example-operator/" + folder));
+  return Run({WriteScratchFile("op.json", Replaced(text, from, to))});
+}
+
+TEST_CASE("The example operator matches what its manifest expects") {
+  const RunResult result = Run({"example-operator"});
+  CHECK(result.IsClean());
+  CHECK_THAT(result.out, Contains("y: all 12 values match"));
+}
+
+TEST_CASE("A mismatch names the element, the pattern and the line that wrote it") {
+  const RunResult wrong = RunExampleWith("[1, 5, 0, 10]", "[1, 6, 0, 10]");
+  CHECK(wrong.status == 1);
+  CHECK_THAT(wrong.out, Contains("y[0, 1] is 10, expected 9") && Contains("3 runs of 1, one every 4 values"));
+  CHECK_THAT(wrong.out, Contains("scale_rows.cpp:" + std::to_string(LineOf(kKernel, "DataCopyPad(TensorAt<T>(y)"))));
+
+  const RunResult missing = RunExampleWith("[0, 2, 3]", "[0, 1, 2]");
+  CHECK(missing.status == 1);
+  CHECK_THAT(missing.out, Contains("one run to the end") && Contains("4 never written"));
+}
+
+TEST_CASE("Tensors are read from files and saved") {
+  const std::string halves("\x00\x3C\x00\x45\x00\x00\x00\x49", 8);  // 1, 5, 0, 10
+  WriteScratchFile("bias.bin", halves);
+  WriteScratchFile("bias.npy", kernels::NpyPreamble("<f2", {4}) + halves);
+  CHECK(RunExampleWith("[1, 5, 0, 10]", R"("bias.npy")").IsClean());
+  CHECK(RunExampleWith("[1, 5, 0, 10]", R"("bias.bin", "save": "copy.npy")").IsClean());
+  CHECK(ReadFile(ScratchFolder() / "copy.npy") == ReadFile(ScratchFolder() / "bias.npy"));
+}
+
+TEST_CASE("A manifest that could be misread is refused") {
+  WriteScratchFile("short.bin", "123456");
+  WriteScratchFile("ints.npy", kernels::NpyPreamble("<i2", {4}) + "12345678");
+  WriteScratchFile("square.npy", kernels::NpyPreamble("<f2", {2, 2}) + "12345678");
+  const std::string bias = "[1, 5, 0, 10]";
+  const std::vector<std::array<std::string, 3>> cases = {
+      {bias, R"("short.bin")", "has 6 B"},
+      {bias, R"("ints.npy")", "has dtype '<i2'"},
+      {bias, R"("square.npy")", "has shape [2, 2]"},
+      {bias, R"("short.bin", "save": "short.bin")", "cannot save bias"},
+      {bias, "[1, 5]", "takes 4 values, not 2"},
+      {R"("format": 1)", R"("format": 2)", "must be 1"},
+      {R"("expect")", R"("expected")", "is unknown"},
+      {R"("workspace": 0,)", "", "make 4 arguments"},
+      {R"("columns": 4)", R"("columns": -4)", "cannot hold -4"},
+  };
+  for (const auto& [from, to, message] : cases) {
+    const RunResult result = RunExampleWith(from, to);
+    CHECK(result.status == 2);
+    CHECK_THAT(result.err, Contains(message));
+  }
+}
+
+TEST_CASE("Lists, template arguments, nested tiling, keyed task types and raw intrinsics work") {
+  const std::string manifest = R"({
+    "format": 1, "source": "SOURCE", "entry": "lists", "blocks": 1, "tiling_key": 7, "workspace": 64,
+    "template_arguments": ["float", true],
+    "inputs": [{"name": "x", "dtype": "float", "list": [{"shape": [3], "data": [1, 2, 3]}, {"shape": [9], "data": 4}]},
+               {"name": "unused", "dtype": "int8", "absent": true}],
+    "outputs": [{"name": "y", "dtype": "half",
+                 "list": [{"shape": [3], "expect": [3, 6, 9]}, {"shape": [9], "expect": 6}]}],
+    "tiling": {"struct": "ListTiling",
+               "fields": {"tensors": 2, "parts": [{"count": 3, "gain": 2}, {"count": 9, "gain": 0.5}]}}})";
+  const RunResult result =
+      Run({WriteScratchFile("lists.json", Replaced(manifest, "SOURCE", SourcePath("tests/tools/operator/lists.asc")))});
+  INFO(result.out << result.err);
+  CHECK(result.IsClean());
+  CHECK_THAT(result.out, Contains("y[1]: all 9 values match"));
+}
+
+TEST_CASE("init drafts a manifest that runs, and replaces no file") {
+  const std::string draft = ScratchFolder() / "draft.json";
+  CHECK(RunAscsim({"init", kKernel, "-o", draft}).status == 0);
+  CHECK_THAT(ReadFile(draft), Contains(R"("struct": "ScaleRowsTiling")") && Contains(R"("firstRow": [])"));
+  CHECK(RunAscsim({"init", kKernel, "-o", draft}).status == 2);
+  const RunResult result =
+      Run({WriteScratchFile("draft.json", Replaced(ReadFile(draft), R"("columns": 0)", R"("columns": 8)"))});
+  CHECK(result.status == 0);
+  CHECK_THAT(result.out, Contains("not checked"));
+}
+
+}  // namespace
+}  // namespace ascsim::test
