@@ -59,7 +59,9 @@ Result Judge(const Run& run, const std::string& output) {
 std::string Complaint(const std::string& output) {
   std::istringstream lines(output);
   for (std::string line; std::getline(lines, line);) {
-    if (line.find("error: ") != std::string::npos || line.starts_with("FAIL")) return Shortened(line, kMostDetailBytes);
+    for (const char* sign : {"error: ", "MISMATCH", "FAIL"}) {
+      if (line.find(sign) != std::string::npos) return Shortened(line, kMostDetailBytes);
+    }
   }
   return "";
 }

@@ -86,6 +86,25 @@ TEST_CASE("Macros and chip values reach the run") {
   CHECK_THAT(misspelt.err, Contains("buffers.UV"));
 }
 
+TEST_CASE("A manifest's fields are changed in a copy, which is removed") {
+  namespace fs = std::filesystem;
+  const std::string folder = InScratch("my operator");
+  fs::copy(SourcePath("kernels/example-operator"), folder, fs::copy_options::recursive);
+  const auto files = [&] { return std::distance(fs::directory_iterator(folder), {}); };
+  const auto before = files();
+
+  // Only a scale of 2 gives what the manifest expects, wherever the rows are cut.
+  const Words fields = {folder + "/op.json", "--field", "tiling.fields.scale=2,3", "--field",
+                        "tiling.fields.firstRow.1=1,2"};
+  CHECK(Sweep("fields", fields).status == 1);
+  CHECK(Column("fields", "outcome") == Words{"clean", "clean", "wrong", "wrong"});
+  CHECK_THAT(Column("fields", "detail")[2], Contains("y: MISMATCH"));
+  CHECK_THAT(Sweep("fields", fields).err, Contains("Resuming with 4 results"));
+  CHECK_THAT(Sweep("fields", {fields[0], "--field", "blokcs=1"}).err, Contains("op.json") && Contains("blokcs"));
+  CHECK_THAT(Sweep("fields", {fields[0], "--field", "inputs.9.shape=[1]"}).err, Contains("has no item 9"));
+  CHECK(files() == before);
+}
+
 TEST_CASE("A sweep that was killed resumes, and runs no finished point again") {
   const std::string diary = InScratch("diary");
   const Words words = {Program(), "-j", "1", "--arg", "mode=a,b,sleeps,c", "--", "{mode}", diary};
