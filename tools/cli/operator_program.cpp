@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "tools/cli/operator_source.h"
+#include "tools/cli/sibling_operators.h"
 #include "tools/compiler/cache.h"
 #include "tools/operator/manifest.h"
 #include "tools/operator/type_spellings.h"
@@ -135,9 +136,13 @@ std::string ProgramText(const Manifest& manifest, const std::vector<fs::path>& i
 }  // namespace
 
 BuiltinKernel OperatorProgram(const fs::path& file, const std::vector<std::string>& includeDirs) {
-  const Manifest manifest = ReadManifest(file);
+  Manifest manifest = ReadManifest(file);
   std::vector<fs::path> searched(includeDirs.begin(), includeDirs.end());
   searched.insert(searched.end(), manifest.includeDirs.begin(), manifest.includeDirs.end());
+  for (const fs::path& folder : SiblingIncludeDirs(manifest.source, searched)) {
+    searched.push_back(folder);
+    manifest.includeDirs.push_back(folder);
+  }
   const std::string text = ProgramText(manifest, searched);
   const auto write = [&](const fs::path& output) {
     compiler::WriteFile(output, text);

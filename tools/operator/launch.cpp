@@ -14,9 +14,11 @@ namespace {
 
 bool IsGiven(const TensorContents& contents) { return !std::holds_alternative<std::monostate>(contents); }
 
+// The framework gives a tensor whole blocks, and operators count on that for their last DataCopy.
 uint8_t* AllocateOnDevice(uint64_t bytes) {
   void* memory = nullptr;
-  if (aclrtMalloc(&memory, std::max<uint64_t>(bytes, 1), ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS) {
+  if (aclrtMalloc(&memory, RoundUp(std::max<uint64_t>(bytes, 1), kBlockBytes), ACL_MEM_MALLOC_HUGE_FIRST) !=
+      ACL_SUCCESS) {
     throw std::runtime_error("the operator's data does not fit the device");
   }
   return static_cast<uint8_t*>(memory);

@@ -17,6 +17,12 @@
 // Last, because these macros take the names of enumerators.
 #include "ascendc/type_code_macros.h"
 
+// The device's compiler builds this in. As a template, it gives way to the C library's.
+template <class T>
+T sqrt(T value) {
+  return static_cast<T>(__builtin_sqrt(value));
+}
+
 namespace ascsim {
 
 struct NoTiling {};

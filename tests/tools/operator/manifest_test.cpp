@@ -87,6 +87,21 @@ TEST_CASE("Lists, template arguments, nested tiling, keyed task types and raw in
   CHECK_THAT(result.out, Contains("y[1]: all 9 values match"));
 }
 
+TEST_CASE("A kernel finds another operator's header, and may have the name of a C function") {
+  std::filesystem::create_directories(ScratchFolder() / "repo/math/floor/op_kernel");
+  std::filesystem::create_directories(ScratchFolder() / "repo/common/shared/op_kernel");
+  WriteScratchFile("repo/common/shared/op_kernel/value.h", "constexpr float kValue = 9;");
+  WriteScratchFile("repo/math/floor/op_kernel/floor.cpp", R"(#include "../shared/value.h"
+    extern "C" __global__ __aicore__ void floor(GM_ADDR y) {
+      AscendC::WriteGmByPassDCache(reinterpret_cast<__gm__ int32_t*>(y), static_cast<int32_t>(sqrt(kValue)));
+    })");
+  const RunResult result = Run({WriteScratchFile("floor.json", R"({
+    "format": 1, "source": "repo/math/floor/op_kernel/floor.cpp", "entry": "floor", "blocks": 1, "inputs": [],
+    "outputs": [{"name": "y", "dtype": "int32", "shape": [], "expect": 3}]})")});
+  INFO(result.out << result.err);
+  CHECK(result.IsClean());
+}
+
 TEST_CASE("init drafts a manifest that runs, and replaces no file") {
   const std::string draft = ScratchFolder() / "draft.json";
   CHECK(RunAscsim({"init", kKernel, "-o", draft}).status == 0);

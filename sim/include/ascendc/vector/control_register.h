@@ -1,6 +1,7 @@
 // The CTRL register: saturation, and another way to the atomic mode of transfers.
 #pragma once
 
+#include "ascendc/vector/mask.h"
 #include "ascsim/runtime.h"
 
 namespace ascsim::ctrl {
@@ -96,6 +97,16 @@ inline OverrideStrategy GetSaturationStrategy() { return static_cast<OverrideStr
 struct AscendCUtils {
   // 1 keeps infinities and NaN, and 0 saturates.
   static void SetOverflow(uint64_t keeps) { SetSaturationFlag<SaturationMode::FLOAT>(keeps == 0); }
+
+  template <class T>
+  static void SetMask(uint64_t high, uint64_t low) {
+    SetVectorMask<T>(high, low);
+  }
+  template <class T>
+  static void SetMask(int32_t lanes) {
+    SetVectorMask<T>(lanes);
+  }
+  static void ResetMask() { AscendC::ResetMask(); }
 };
 
 }  // namespace AscendC

@@ -2,6 +2,7 @@
 // the mask that is in the register.
 #pragma once
 
+#include "ascendc/data_copy.h"
 #include "ascendc/vector/vector.h"
 
 namespace ascsim {
@@ -159,3 +160,22 @@ template <class T>
 void vbrcb(T* dst, const T* src, ascsim::Field16 dstBlock, ascsim::Field16 dstRepeat, ascsim::Field8 repeats) {
   AscendC::Brcb(ascsim::UbTensorAt(dst), ascsim::UbTensorAt(src), repeats, {dstBlock, dstRepeat});
 }
+
+namespace AscendC {
+
+// Operators call these inner forms of DataCopyPad to copy a type as another.
+template <class T>
+void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyExtParams& blocks, const DataCopyPadExtParams<T>& padding) {
+  GlobalTensor<T> source;
+  source.SetGlobalBuffer(src);
+  DataCopyPad(ascsim::UbTensorAt(dst), source, blocks, padding);
+}
+
+template <class T>
+void DataCopyPadUB2GMImpl(T* dst, T* src, const DataCopyExtParams& blocks) {
+  GlobalTensor<T> destination;
+  destination.SetGlobalBuffer(dst);
+  DataCopyPad(destination, ascsim::UbTensorAt(src), blocks);
+}
+
+}  // namespace AscendC
