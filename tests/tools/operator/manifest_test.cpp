@@ -74,10 +74,10 @@ TEST_CASE("Lists, template arguments, nested tiling, keyed task types and raw in
   const std::string manifest = R"({
     "format": 1, "source": "SOURCE", "entry": "lists", "blocks": 1, "tiling_key": 7, "workspace": 64,
     "template_arguments": ["float", true],
-    "inputs": [{"name": "x", "dtype": "float", "list": [{"shape": [3], "data": [1, 2, 3]}, {"shape": [9], "data": 4}]},
+    "inputs": [{"name": "x", "dtype": "float", "list": [{"shape": [3], "data": [1, -2, 3]}, {"shape": [9], "data": 4}]},
                {"name": "unused", "dtype": "int8", "absent": true}],
     "outputs": [{"name": "y", "dtype": "half",
-                 "list": [{"shape": [3], "expect": [3, 6, 9]}, {"shape": [9], "expect": 6}]}],
+                 "list": [{"shape": [3], "expect": [3, -2, 9]}, {"shape": [9], "expect": 6}]}],
     "tiling": {"struct": "ListTiling",
                "fields": {"tensors": 2, "parts": [{"count": 3, "gain": 2}, {"count": 9, "gain": 0.5}]}}})";
   const RunResult result =

@@ -77,6 +77,35 @@ inline void set_mask_norm() { AscendC::SetMaskNorm(); }
                             dstRepeat, srcBlock, srcRepeat);                                                      \
   }
 
+// To a bit for each lane in UB, from two vectors or from one and a scalar; and to the compare register.
+#define ASCSIM_COMPARISON_INTRINSICS(suffix, mode)                                                                   \
+  template <class T, class... Strides>                                                                               \
+  void vcmpv_##suffix(uint8_t* dst, const T* src0, const T* src1, ascsim::Field8 repeats, Strides... strides) {      \
+    AscendC::Compare<T, uint8_t, false>(ascsim::UbTensorAt(dst), ascsim::UbTensorAt(src0), ascsim::UbTensorAt(src1), \
+                                        AscendC::CMPMODE::mode, AscendC::MASK_PLACEHOLDER, repeats,                  \
+                                        AscendC::BinaryRepeatParams(strides...));                                    \
+  }                                                                                                                  \
+  template <class T, class... Strides>                                                                               \
+  void vcmpvs_##suffix(uint8_t* dst, const T* src, AscendC::PrimT<T> scalar, ascsim::Field8 repeats,                 \
+                       Strides... strides) {                                                                         \
+    AscendC::Compares<T, uint8_t, false>(ascsim::UbTensorAt(dst), ascsim::UbTensorAt(src), scalar,                   \
+                                         AscendC::CMPMODE::mode, AscendC::MASK_PLACEHOLDER, repeats,                 \
+                                         AscendC::UnaryRepeatParams(strides...));                                    \
+  }                                                                                                                  \
+  template <class T, class... Strides>                                                                               \
+  void vcmp_##suffix(const T* src0, const T* src1, uint8_t repeats, Strides... strides) {                            \
+    if (repeats != 1) ascsim::rt::Unsupported("vcmp_" #suffix " is simulated for one repeat only");                  \
+    AscendC::Compare<T, false>(ascsim::UbTensorAt(src0), ascsim::UbTensorAt(src1), AscendC::CMPMODE::mode,           \
+                               AscendC::MASK_PLACEHOLDER, AscendC::BinaryRepeatParams(strides...));                  \
+  }
+
+ASCSIM_COMPARISON_INTRINSICS(eq, EQ)
+ASCSIM_COMPARISON_INTRINSICS(ne, NE)
+ASCSIM_COMPARISON_INTRINSICS(lt, LT)
+ASCSIM_COMPARISON_INTRINSICS(le, LE)
+ASCSIM_COMPARISON_INTRINSICS(gt, GT)
+ASCSIM_COMPARISON_INTRINSICS(ge, GE)
+
 ASCSIM_UNARY_INTRINSIC(vabs, Abs)
 ASCSIM_UNARY_INTRINSIC(vnot, Not)
 ASCSIM_UNARY_INTRINSIC(vrelu, Relu)
@@ -141,6 +170,7 @@ ASCSIM_BLOCK_REDUCTION_INTRINSIC(vcgmax, BlockReduceMax)
 ASCSIM_BLOCK_REDUCTION_INTRINSIC(vcgmin, BlockReduceMin)
 ASCSIM_BLOCK_REDUCTION_INTRINSIC(vcpadd, PairReduceSum)
 
+#undef ASCSIM_COMPARISON_INTRINSICS
 #undef ASCSIM_UNARY_INTRINSIC
 #undef ASCSIM_SCALAR_INTRINSIC
 #undef ASCSIM_BINARY_INTRINSIC
@@ -159,6 +189,38 @@ void vector_dup(T* dst, AscendC::PrimT<T> scalar, ascsim::Field8 repeats, ascsim
 template <class T>
 void vbrcb(T* dst, const T* src, ascsim::Field16 dstBlock, ascsim::Field16 dstRepeat, ascsim::Field8 repeats) {
   AscendC::Brcb(ascsim::UbTensorAt(dst), ascsim::UbTensorAt(src), repeats, {dstBlock, dstRepeat});
+}
+
+inline void set_cmpmask(const void* src) { AscendC::SetCmpMask(ascsim::UbTensorAt(static_cast<const uint8_t*>(src))); }
+inline void get_cmpmask(void* dst) { AscendC::GetCmpMask(ascsim::UbTensorAt(static_cast<uint8_t*>(dst))); }
+
+// The compare register holds the bits in mode 0, the scalar in mode 1, where src1 has the bits, and their address in 2.
+template <class T>
+void vsel(T* dst, const T* src0, const void* src1, ascsim::Field8 repeats, ascsim::Field8 dstBlock,
+          ascsim::Field8 src0Block, ascsim::Field8 src1Block, ascsim::Field8 dstRepeat, ascsim::Field8 src0Repeat,
+          ascsim::Field8 src1Repeat, uint8_t mode = 0) {
+  using AscendC::SELMODE;
+  using ascsim::UbTensorAt;
+  const AscendC::BinaryRepeatParams strides(dstBlock, src0Block, src1Block, dstRepeat, src0Repeat, src1Repeat);
+  const auto second = UbTensorAt(static_cast<const T*>(src1));
+  if (mode == 0) {
+    AscendC::Select<T, SELMODE::VSEL_CMPMASK_SPR>(UbTensorAt(dst), UbTensorAt(src0), second, repeats, strides);
+  } else if (mode == 1) {
+    AscendC::Select<T, uint8_t>(UbTensorAt(dst), UbTensorAt(static_cast<const uint8_t*>(src1)), UbTensorAt(src0),
+                                repeats, strides);
+  } else if (mode == 2) {
+    AscendC::Select<T, SELMODE::VSEL_TENSOR_TENSOR_MODE>(UbTensorAt(dst), UbTensorAt(src0), second, repeats, strides);
+  } else {
+    ascsim::rt::Unsupported("vsel has no mode %d", mode);
+  }
+}
+
+template <class T>
+void vcadd(T* dst, const T* src, ascsim::Field8 repeats, ascsim::Field16 dstRepeat, ascsim::Field16 srcBlock,
+           ascsim::Field16 srcRepeat, bool accumulates = false) {
+  if (accumulates) ascsim::rt::Unsupported("vcadd into the accumulator is not simulated");
+  AscendC::WholeReduceSum<T, false>(ascsim::UbTensorAt(dst), ascsim::UbTensorAt(src), AscendC::MASK_PLACEHOLDER,
+                                    repeats, dstRepeat, srcBlock, srcRepeat);
 }
 
 namespace AscendC {
