@@ -20,7 +20,7 @@ foreach(name ${operator_families} ${struct_families} kernel_base_types kernel_ba
   alias_headers(kernel_operator.h ${name} basic_api/${name})
 endforeach()
 alias_headers(kernel_operator.h kernel_event kernel_log kernel_macros kernel_utils
-  utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
+  impl/dav_c220/kernel_operator_reg_others_impl utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
 
 foreach(name algorithm cmath tuple type_traits utility)
   alias_headers(ascendc/std.h std/${name} utils/std/${name})

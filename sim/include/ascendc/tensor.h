@@ -87,7 +87,11 @@ class LocalTensor : public ascsim::TensorDescription<T> {
   LocalTensor() = default;
   explicit LocalTensor(const TBuffAddr& address) : address_(address) {}
   LocalTensor(TPosition position, uint32_t offset, uint32_t elements) { Place(position, offset, elements); }
-  LocalTensor(uint32_t offset) { Place(T::tPos, offset, this->GetLayout().GetSize()); }
+  // Only with a trait, or any number would convert to a tensor.
+  template <class Trait = T, class = decltype(Trait::tPos)>
+  LocalTensor(uint32_t offset) {
+    Place(T::tPos, offset, this->GetLayout().GetSize());
+  }
   template <class Layout>
   LocalTensor(uint32_t offset, const Layout& layout) {
     this->GetTensorTrait().SetLayout(layout);

@@ -130,7 +130,9 @@ constexpr KernelType MixedType() {
 
 template <KernelMetaType kType>
 struct TaskType {
-  static_assert(kType <= KERNEL_TYPE_AICORE, "ascsim does not simulate this kernel type");
+  // Only the 310P has the extra vector cores. Operators name them for every chip, so elsewhere the type is inferred.
+  static_assert(kType <= KERNEL_TYPE_AICORE || (kType == KERNEL_TYPE_MIX_VECTOR_CORE && ASCSIM_ARCH != 2002),
+                "ascsim does not simulate this kernel type");
   static constexpr KernelType kAll[KERNEL_TYPE_MAX] = {
       KernelType::Vector,  KernelType::Cube,    KernelType::MixVectorOnly, KernelType::MixCubeOnly,
       KernelType::Mix1To1, KernelType::Mix1To2, KernelType::Inferred};

@@ -93,6 +93,9 @@ TEST_CASE("A kernel finds another operator's header, and may have the name of a 
   WriteScratchFile("repo/common/shared/op_kernel/value.h", "constexpr float kValue = 9;");
   WriteScratchFile("repo/math/floor/op_kernel/floor.cpp", R"(#include "../shared/value.h"
     extern "C" __global__ __aicore__ void floor(GM_ADDR y) {
+      KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_VECTOR_CORE);
+      using Tensor = const AscendC::LocalTensor<float>&;
+      [[maybe_unused]] void (*call)(Tensor, Tensor, const int32_t&) = AscendC::Exp;
       AscendC::WriteGmByPassDCache(reinterpret_cast<__gm__ int32_t*>(y), static_cast<int32_t>(sqrt(kValue)));
     })");
   const RunResult result = Run({WriteScratchFile("floor.json", R"({

@@ -24,7 +24,7 @@ void IssueElementwise(VectorOp op, const VectorForm& form, const AscendC::LocalT
 // These define both forms of `Name`. After `keepsSubnormals` come any further template parameters.
 #define ASCSIM_UNARY_CALL(Name, op, keepsSubnormals, ...)                                                     \
   template <class T, ##__VA_ARGS__>                                                                           \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t count) {                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                     \
     const ascsim::VectorForm form(ascsim::CountedLanes(count));                                               \
     ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src), keepsSubnormals); \
   }                                                                                                           \
@@ -35,17 +35,17 @@ void IssueElementwise(VectorOp op, const VectorForm& form, const AscendC::LocalT
     ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src), keepsSubnormals); \
   }
 
-#define ASCSIM_BINARY_CALL(Name, op, keepsSubnormals, ...)                                                           \
-  template <class T, ##__VA_ARGS__>                                                                                  \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, int32_t count) {      \
-    const ascsim::VectorForm form(ascsim::CountedLanes(count));                                                      \
-    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src0, src1), keepsSubnormals); \
-  }                                                                                                                  \
-  template <class T, bool isSetMask = true, ##__VA_ARGS__>                                                           \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                       \
-            ascsim::MaskArgument mask, ascsim::Field8 repeatTime, const BinaryRepeatParams& params) {                \
-    const ascsim::VectorForm form(mask.Apply<isSetMask, T>(repeatTime), params);                                     \
-    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src0, src1), keepsSubnormals); \
+#define ASCSIM_BINARY_CALL(Name, op, keepsSubnormals, ...)                                                             \
+  template <class T, ##__VA_ARGS__>                                                                                    \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, const int32_t& count) { \
+    const ascsim::VectorForm form(ascsim::CountedLanes(count));                                                        \
+    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src0, src1), keepsSubnormals);   \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true, ##__VA_ARGS__>                                                             \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                         \
+            ascsim::MaskArgument mask, ascsim::Field8 repeatTime, const BinaryRepeatParams& params) {                  \
+    const ascsim::VectorForm form(mask.Apply<isSetMask, T>(repeatTime), params);                                       \
+    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src0, src1), keepsSubnormals);   \
   }
 
 // The first template parameter is the element type, which dst gives anyway. Kernels may also name the scalar's.

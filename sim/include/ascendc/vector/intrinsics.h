@@ -225,6 +225,16 @@ void vcadd(T* dst, const T* src, ascsim::Field8 repeats, ascsim::Field16 dstRepe
 
 namespace AscendC {
 
+inline constexpr uint32_t BRCB_BROADCAST_NUMBER = 8;
+
+// The bits of the sum, whatever its type.
+inline int64_t GetAccVal() { return static_cast<int64_t>(ascsim::DrainedVectorRegisters().sum); }
+
+template <class T>
+void TransDataTo5HDImpl(T* const* dstList, T* const* srcList, const TransDataTo5HDParams& params) {
+  TransDataTo5HD<T>(reinterpret_cast<const uint64_t*>(dstList), reinterpret_cast<const uint64_t*>(srcList), params);
+}
+
 // Operators call these inner forms of DataCopyPad to copy a type as another.
 template <class T>
 void DataCopyPadGm2UBImpl(T* dst, T* src, const DataCopyExtParams& blocks, const DataCopyPadExtParams<T>& padding) {
