@@ -70,7 +70,8 @@ TEST_CASE("Short and unaligned rows take more requests") {
 }
 
 TEST_CASE("Conversion to NZ costs time for each row") {
-  CHECK(CyclesEach("ReadToNz rows=128 row=512 pitch=4096") > 1.2 * CyclesEach("ReadToNz rows=32 row=2048 pitch=4096"));
+  const double longRows = CyclesEach("ReadToNz rows=32 row=2048 pitch=4096");
+  CHECK(CyclesEach("ReadToNz rows=128 row=512 pitch=4096") - longRows == Near((128 - 32) * 1.35));
 }
 
 TEST_CASE("Cores share the bandwidth of HBM, and that of L2") {
