@@ -37,12 +37,17 @@ target_compile_options(ascsim_options INTERFACE -Wall -Wextra -Werror -Wno-missi
 target_compile_definitions(ascsim_options INTERFACE SC_CPLUSPLUS=201703L ASCSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ascsim_options INTERFACE fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json)
 # Any x86 processor since 2009 has these instructions. Newer ones are chosen at run time, through Highway.
-if(ASCSIM_UNITY AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(ascsim_options INTERFACE -march=x86-64-v2)
 endif()
 if(ASCSIM_SANITIZE)
-  target_compile_options(ascsim_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all)
-  target_link_options(ascsim_options INTERFACE -fsanitize=address,undefined -shared-libsan -frtlib-add-rpath)
+  # ASan cannot follow the stacks of SystemC's threads.
+  target_compile_options(ascsim_options INTERFACE -fsanitize=address,undefined -fno-sanitize-recover=all
+    "SHELL:-mllvm -asan-stack=0")
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libclang_rt.asan-${CMAKE_SYSTEM_PROCESSOR}.so
+    OUTPUT_VARIABLE asan_library OUTPUT_STRIP_TRAILING_WHITESPACE)
+  cmake_path(GET asan_library PARENT_PATH ASCSIM_ASAN_FOLDER)
+  target_link_options(ascsim_options INTERFACE -fsanitize=address,undefined -shared-libsan -Wl,-rpath,${ASCSIM_ASAN_FOLDER})
 endif()
 
 # What every simulated program links against.

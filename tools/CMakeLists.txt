@@ -17,7 +17,8 @@ set_target_properties(ascsim_plugin PROPERTIES CXX_STANDARD 17)
 file(GLOB compiler_sources CONFIGURE_DEPENDS compiler/*.cpp)
 add_library(ascsim_compiler STATIC ${compiler_sources})
 target_link_libraries(ascsim_compiler PUBLIC ascsim_runtime PRIVATE PkgConfig::XXHASH)
-target_compile_definitions(ascsim_compiler PRIVATE ASCSIM_LLVM="${ASCSIM_LLVM}" ASCSIM_SANITIZE=$<BOOL:${ASCSIM_SANITIZE}>)
+target_compile_definitions(ascsim_compiler PRIVATE ASCSIM_LLVM="${ASCSIM_LLVM}" ASCSIM_SANITIZE=$<BOOL:${ASCSIM_SANITIZE}>
+  ASCSIM_ASAN_FOLDER="${ASCSIM_ASAN_FOLDER}")
 add_dependencies(ascsim_compiler ascsim_plugin)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp sweep/*.cpp)

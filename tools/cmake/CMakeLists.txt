@@ -20,7 +20,7 @@ install(TARGETS ascsim ascsim_runtime ascsim_plugin RUNTIME DESTINATION bin LIBR
 install(DIRECTORY ASC DESTINATION lib/cmake)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/isa DESTINATION share/ascsim FILES_MATCHING PATTERN *.h)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/sim/include ${PROJECT_SOURCE_DIR}/models/chips ${PROJECT_SOURCE_DIR}/kernels
-  ${ASCSIM_SHARE}/aliases ${ASCSIM_SHARE}/lib64 DESTINATION share/ascsim)
+  ${PROJECT_SOURCE_DIR}/traces/page/assets ${ASCSIM_SHARE}/aliases ${ASCSIM_SHARE}/lib64 DESTINATION share/ascsim)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/ascsim)
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/ascsim RENAME copyright)
 install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME ascsim)

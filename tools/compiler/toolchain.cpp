@@ -109,7 +109,9 @@ void Link(const Options& options, const Words& inputs, const fs::path& output) {
   Words command = {Tool("clang++"), "-fuse-ld=lld", "-o", output};
   if (options.action == Action::SharedLibrary) command.push_back("-shared");
   // A sanitized simulator needs the sanitizers' runtime to be loaded first.
-  if (ASCSIM_SANITIZE) Append(command, {"-fsanitize=address,undefined", "-shared-libsan", "-frtlib-add-rpath"});
+  if (ASCSIM_SANITIZE) {
+    Append(command, {"-fsanitize=address,undefined", "-shared-libsan", "-Wl,-rpath," ASCSIM_ASAN_FOLDER});
+  }
   Append(command, options.driverFlags);
   Append(command, inputs);
   Append(command, {lib / "libascsim.so", "-Xlinker", "-rpath", "-Xlinker", lib});

@@ -275,7 +275,8 @@ class Instrumenter {
     if (!probe.entersCall) return;
     auto* call = cast<CallInst>(probe.instruction);
     const Function* callee = call->getCalledFunction();
-    if (callee && !callee->isDeclaration() && !needContext.contains(callee)) return;
+    // A callee that reaches no hook can still overflow the stack.
+    if (callee && !callee->isDeclaration() && !needContext.contains(callee)) return StoreSite(probe.site);
 
     builder_.SetInsertPoint(call);
     Value* field = Field(offsetof(Live, context));
