@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "isa/hardware.h"
 
@@ -26,14 +27,14 @@ inline constexpr unsigned kCategoryCount = Index(Category::Other) + 1;
 // specific entry wins: "vector.exp" on floats tries "vector.exp.float", "vector.exp", "vector.float" and "vector".
 class Opcode {
  public:
-  Opcode(const char* name, const char* cost) : name(name), cost(cost), id(nextId_++) {}
+  Opcode(const char* name, const char* cost);
+
+  // Whether any opcode would try this entry.
+  static bool IsCostKey(std::string_view key);
 
   const char* name;
   const char* cost;
   uint32_t id;
-
- private:
-  static inline uint32_t nextId_ = 0;
 };
 
 }  // namespace ascsim

@@ -115,6 +115,7 @@ void ReadPaths(JsonReader paths, ChipSpec& chip) {
 
 void ReadCosts(JsonReader costs, ChipSpec& chip) {
   for (const std::string& key : costs.Keys()) {
+    if (!Opcode::IsCostKey(key)) costs.Fail(key, "is unknown: it is the cost of no instruction");
     JsonReader reader = costs.Object(key);
     chip.costs[key] = {.startup = CyclesOrZero(reader, "startup"),
                        .perUnit = CyclesOrZero(reader, "per_unit"),
