@@ -57,6 +57,15 @@ add_library(ascsim_runtime SHARED ${runtime_sources})
 set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim)
 target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE PkgConfig::SYSTEMC PkgConfig::HWY)
 target_link_options(ascsim_runtime PRIVATE -Wl,-Bsymbolic-functions)
+if(ASCSIM_SANITIZE)
+  # Without optimisation, clang passes AVX-512 vectors on a misaligned stack.
+  foreach(source ${runtime_sources})
+    file(STRINGS ${source} dispatches REGEX "HWY_TARGET_INCLUDE")
+    if(dispatches)
+      set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O1)
+    endif()
+  endforeach()
+endif()
 
 add_subdirectory(tools)
 

@@ -30,8 +30,8 @@ void CatchInterruptions() {
     if (std::signal(signal, OnSignal) == SIG_IGN) std::signal(signal, SIG_IGN);
   }
   // With stderr piped to a reader that has gone, the outputs are still written. Unlike SIG_IGN, this is not inherited.
- std::signal(SIGPIPE, [](int /*signal*/) {});
- std::signal(SIGXFSZ, SIG_IGN);  // Past a limit on file size, a write then fails as on a full disk.
+  std::signal(SIGPIPE, [](int /*signal*/) {});
+  std::signal(SIGXFSZ, SIG_IGN);  // Past a limit on file size, a write then fails as on a full disk.
 }
 
 void CheckInterruption() {

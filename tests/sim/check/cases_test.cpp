@@ -16,7 +16,8 @@ TEST_CASE("Each fault is the only finding of its kernel under every schedule, an
                                                                       {"leak", "flag-leak"},
                                                                       {"allocation", "out-of-bounds"},
                                                                       {"spin", "runaway"},
-                                                                      {"null", "crash"}, {"stack", "crash"}}));
+                                                                      {"null", "crash"},
+                                                                      {"stack", "crash"}}));
   const std::string source = SourcePath("tests/sim/check/cases.asc");
   const std::string schedule = GENERATE("eager", "lazy", "random:3");
   std::vector<std::string> arguments = {source,

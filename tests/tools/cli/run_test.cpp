@@ -64,7 +64,7 @@ TEST_CASE("Many launches give one short summary, with their findings folded") {
 TEST_CASE("A run that does not finish leaves an older output as it was") {
   const fs::path report = WriteScratchFile("kept/report.json", "older");
   SECTION("Ctrl-C") {
-std::signal(SIGINT, SIG_DFL);  // A shell ignores it for background jobs.
+    std::signal(SIGINT, SIG_DFL);  // A shell ignores it for background jobs.
 
     CHECK(RunAscsim({"run", kProgram, "--report", report, "--", "interrupt"}).status == 128 + SIGINT);
   }

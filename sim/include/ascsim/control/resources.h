@@ -23,7 +23,7 @@ constexpr uint32_t SystemWorkspaceBytes(Arch arch) { return (arch == Arch::V2002
 struct ResourceControl {
   PipeState* pipe = nullptr;  // Of the TPipe that was made last.
   uint32_t mutexesInUse = 0;
-uint32_t arrayBytes[kLocalSpaceCount] = {};  // Arrays that the kernel declares come first in each memory.
+  uint32_t arrayBytes[kLocalSpaceCount] = {};  // Arrays that the kernel declares come first in each memory.
   uint8_t* systemWorkspace = nullptr;
 };
 
