@@ -4,6 +4,7 @@
 
 #include "tools/compiler/cache.h"
 #include "tools/compiler/compile.h"
+#include "tools/compiler/launch_headers.h"
 #include "tools/compiler/toolchain.h"
 #include "tools/session/installation.h"
 
@@ -18,6 +19,7 @@ Words FlagsOf(const BuildRequest& request) {
   for (const std::string& define : request.defines) Append(flags, {"-D", define});
   for (const fs::path& folder : request.includeDirs) Append(flags, {"-I", folder});
   Append(flags, request.extraFlags);
+  if (const auto folder = WriteLaunchHeaders(request.sources)) Append(flags, {"-I", *folder});
   return flags;
 }
 

@@ -234,7 +234,7 @@ void TrimCache(uintmax_t bytes) {
     }
   }
   for (auto oldest = byAge.begin(); oldest != byAge.end() && total > bytes; ++oldest) {
-    fs::remove(oldest->second.first, ignored);
+    fs::remove_all(oldest->second.first, ignored);
     total -= oldest->second.second;
   }
 }
