@@ -185,8 +185,8 @@ void IssueOnVector(const Call& call, const RandomFill& request) {
   const Value lane = f.ColumnIndex();
   Value steps = Reinterpret(Convert(Quotient(lane, 4), DataType::I32), DataType::U32);
   if (rows > 1 && pitch != columns) {
-    steps =
-        steps + Reinterpret(Convert(Quotient(lane, columns), DataType::I32), DataType::U32) * ((pitch - columns) / 4);
+    const auto paddingWords = (pitch - columns) / 4;
+    steps = steps + Reinterpret(Convert(Quotient(lane, columns), DataType::I32), DataType::U32) * paddingWords;
   }
   const Value bits = Philox(request, steps, Remainder(lane, 4));
   if (request.dst.type == DataType::F32) {

@@ -89,7 +89,7 @@ class Check {
   template <auto kFunction>
   void Run() {
     aclrtMemset(outGm_, sizeof out_, kUntouched, sizeof out_);
-    RunOnCore<kFunction><<<1, nullptr, nullptr>>>(inGm_, outGm_);
+    RunOnCore<kFunction><<<1, nullptr, nullptr>>>(static_cast<uint8_t*>(inGm_), static_cast<uint8_t*>(outGm_));
     aclrtSynchronizeStream(nullptr);
     aclrtMemcpy(out_, sizeof out_, outGm_, sizeof out_, ACL_MEMCPY_DEVICE_TO_HOST);
     next_ = out_;
