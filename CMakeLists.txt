@@ -32,7 +32,7 @@ add_library(ascsim_options INTERFACE)
 target_include_directories(ascsim_options INTERFACE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/sim/include)
 # Results must not depend on the host, so the compiler may not fuse multiplies and adds on its own.
 target_compile_options(ascsim_options INTERFACE -Wall -Wextra -Werror -Wno-missing-field-initializers
-  -ffp-contract=off -fno-strict-aliasing -fno-semantic-interposition)
+  -ffp-contract=off -fno-semantic-interposition)
 # Debian builds SystemC as C++17.
 target_compile_definitions(ascsim_options INTERFACE SC_CPLUSPLUS=201703L ASCSIM_VERSION="${PROJECT_VERSION}")
 target_link_libraries(ascsim_options INTERFACE fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json)
@@ -50,12 +50,22 @@ if(ASCSIM_SANITIZE)
   target_link_options(ascsim_options INTERFACE -fsanitize=address,undefined -shared-libsan -Wl,-rpath,${ASCSIM_ASAN_FOLDER})
 endif()
 
+# Every instruction passes through this part. It never reinterprets simulated memory, so it can be optimised harder.
+file(GLOB chip_sources CONFIGURE_DEPENDS models/*.cpp sim/check/*.cpp sim/runtime/*.cpp traces/listeners/*.cpp)
+add_library(ascsim_chip OBJECT ${chip_sources})
+target_link_libraries(ascsim_chip PRIVATE ascsim_options PkgConfig::SYSTEMC)
+if(NOT ASCSIM_SANITIZE)
+  target_compile_options(ascsim_chip PRIVATE $<$<CONFIG:Release>:-O3 -fno-plt>)
+endif()
+
 # What every simulated program links against.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS isa/*.cpp models/*.cpp sim/*.cpp traces/*.cpp tools/session/*.cpp
   tools/operator/*.cpp)
+list(REMOVE_ITEM runtime_sources ${chip_sources})
 add_library(ascsim_runtime SHARED ${runtime_sources})
+target_compile_options(ascsim_runtime PUBLIC -fno-strict-aliasing)
 set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim)
-target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE PkgConfig::SYSTEMC PkgConfig::HWY)
+target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE ascsim_chip PkgConfig::SYSTEMC PkgConfig::HWY)
 target_link_options(ascsim_runtime PRIVATE -Wl,-Bsymbolic-functions)
 if(ASCSIM_SANITIZE)
   # Without optimisation, clang passes AVX-512 vectors on a misaligned stack.

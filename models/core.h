@@ -64,7 +64,7 @@ class Core final : public sc_core::sc_module {
     if ((queued_ & Bit(pipe)) != 0) Await({Bit(pipe)});
   }
 
-  Plan& NewPlan() {
+  [[gnu::always_inline]] Plan& NewPlan() {
     [[clang::always_inline]] plan_->Reset();
     return *plan_;
   }

@@ -126,7 +126,7 @@ bool PipeUnit::StepWork(QueueEntry& entry) {
     memory_.Submit(*this, plan, *entry.cost, event.start);
     return false;
   }
-  FinishWork(entry, environment_.costs.Price(plan.work, *entry.cost));
+  [[clang::always_inline]] FinishWork(entry, environment_.costs.Price(plan.work, *entry.cost));
   return true;
 }
 

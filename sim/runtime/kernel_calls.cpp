@@ -65,8 +65,8 @@ void Issue(const Family& family, const void* instruction) {
   }
   if (!core.Has(plan.work.pipe)) return;
   const bool admitted = runner.checker.Admits(core, plan, place);
-  core.Dispatch(admitted ? &family : nullptr, instruction,
-                &runner.environment.CostOf(*plan.work.opcode, plan.work.type, place), place);
+  [[clang::always_inline]] core.Dispatch(admitted ? &family : nullptr, instruction,
+                                         &runner.environment.CostOf(*plan.work.opcode, plan.work.type, place), place);
 }
 
 void IssueOnVector(const Family& family, const void* instruction) { Issue(family, instruction); }

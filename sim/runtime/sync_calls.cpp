@@ -55,21 +55,23 @@ class SyncCall {
 void SetFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
   if (call.IsDropped()) return;
-  if (call.HasPair(from, to)) return call.core.SetFlag(from, to, id % kEventIds, call.place);
+  if (call.HasPair(from, to)) [[likely, clang::always_inline]]
+    return call.core.SetFlag(from, to, id % kEventIds, call.place);
   if (from == to && from != Pipe::S && call.core.Has(from)) call.core.Barrier(from, call.place);
 }
 
 void WaitFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
   if (call.IsDropped()) return;
-  if (call.HasPair(from, to)) return call.core.WaitFlag(from, to, id % kEventIds, call.place);
+  if (call.HasPair(from, to)) [[likely, clang::always_inline]]
+    return call.core.WaitFlag(from, to, id % kEventIds, call.place);
   if (from == Pipe::Fix && to == Pipe::Fix && call.core.Has(from)) call.core.Barrier(from, call.place);
 }
 
 void Barrier(Pipe pipe) {
   SyncCall call;
   if (call.IsDropped()) return;
-  if (pipe != Pipe::S && call.core.Has(pipe)) [[likely]]
+  if (pipe != Pipe::S && call.core.Has(pipe)) [[likely, clang::always_inline]]
     return call.core.Barrier(pipe, call.place);
   if (pipe == Pipe::S) {
     call.Reject("PIPE_S takes no barrier", "remove it: the scalar unit runs in order");
