@@ -99,8 +99,14 @@ class FixedCopy {
       const Words lines = LinesOf(file);
       std::ofstream out(file);
       for (int number = 1; number <= std::ssize(lines); ++number) {
-        if (before.contains(number)) out << before.at(number) << "#line " << number << ' ' << file << '\n';
-        out << lines[number - 1] << '\n';
+        std::string line = lines[number - 1];
+        if (before.contains(number)) {
+          // The calls go before the statement, which a case label is no part of.
+          const size_t label = line.find("case ") == line.find_first_not_of(' ') ? line.find(": ") + 1 : 0;
+          out << line.substr(0, label) << '\n' << before.at(number) << "#line " << number << ' ' << file << '\n';
+          line.erase(0, label);
+        }
+        out << line << '\n';
       }
     }
   }
@@ -199,7 +205,7 @@ TEST_CASE("Every mutant of cv-matmul", "[.full]") {
   MutateAll({{"cv-matmul", "910b", kSmallProduct + chain},
              {"cv-matmul", "950", kSmallProduct + chain},
              {"cv-matmul", "950", kSmallProduct + Words{"--dequantise", "--split", "aiv1", "--buffers", "1"}},
-             {"cv-matmul", "950", kSmallProduct + Words{"--type", "mx-e4m3", "--epilogue", "none"}}});
+             {"cv-matmul", "950", kSmallProduct + Words{"--type", "mx-e4m3", "--epilogue", "bias"}}});
 }
 
 }  // namespace ascsim::test
