@@ -37,3 +37,7 @@ alias_headers(acl/acl.h acl/acl_base acl/acl_rt)
 alias_headers(tiling/platform/platform_ascendc.h platform/platform_ascendc
   utils/tiling/platform/platform_ascendc)
 alias_headers(ascsim/host_numbers.h opdev/bfloat16 opdev/fp16_t)
+
+alias_headers(ascendc/simt/math/math.h simt_api/math_functions simt_api/asc_fp16 simt_api/asc_bf16 simt_api/asc_fp8)
+alias_headers(ascendc/simt/math/constants.h simt_api/math_constants)
+alias_headers(ascendc/simt/math/vector_types.h simt_api/vector_functions)
