@@ -44,6 +44,7 @@ struct LaunchResult {
   Cycle cycles = 0;       // Until the last core ended.
   double durationUs = 0;  // With launch overhead: the vendor profiler's task duration.
   bool completed = true;
+  Cycle setupCycles = 0;  // The part of the overhead that each core spends before the kernel's first statement.
 };
 
 enum class Stall : uint8_t {

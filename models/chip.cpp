@@ -79,6 +79,11 @@ Cycle Chip::LatestTime() const {
   return latest;
 }
 
+Cycle Chip::SetupCycles() const {
+  const LaunchSpec& launch = environment_.spec.launch;
+  return launch.setup + Cycle{launch.setupPerGroup} * active_.back()->Group();
+}
+
 double Chip::OverheadUs() const {
   const LaunchSpec& launch = environment_.spec.launch;
   return launch.overheadUs + launch.perGroupUs * (active_.back()->Group() + 1);

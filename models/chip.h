@@ -24,7 +24,9 @@ class Chip final : public sc_core::sc_module {
   // False after a deadlock.
   bool Run();
   Cycle LatestTime() const;
-  // What the launch takes beside the time of its cores.
+  // What each core spends before the kernel's first statement,
+  Cycle SetupCycles() const;
+  // and what the launch takes beside the time of its cores.
   double OverheadUs() const;
 
   void OnBlockEnded(Core& core);

@@ -41,6 +41,10 @@ void Finish(JsonReader& reader) {
 double Cycles(JsonReader& reader, const std::string& key) { return reader.Number(key, 0, kMostCycles); }
 double CyclesOrZero(JsonReader& reader, const std::string& key) { return reader.Has(key) ? Cycles(reader, key) : 0; }
 uint32_t WholeCycles(JsonReader& reader, const std::string& key) { return reader.Whole(key, 0, kMostCycles); }
+// For the keys that the first files of format 1 do not have.
+uint32_t WholeOr(JsonReader& reader, const std::string& key, uint32_t otherwise) {
+  return reader.Has(key) ? WholeCycles(reader, key) : otherwise;
+}
 double Factor(JsonReader& reader, const std::string& key) { return reader.Number(key, 1, 100); }
 uint32_t Count(JsonReader& reader, const std::string& key, uint32_t lowest, uint32_t highest) {
   return reader.Whole(key, lowest, highest);
@@ -127,7 +131,9 @@ void ReadCosts(JsonReader costs, ChipSpec& chip) {
 LaunchSpec ReadLaunch(JsonReader reader) {
   const LaunchSpec launch{.overheadUs = reader.Number("overhead_us", 0, 1e6),
                           .perGroupUs = reader.Number("per_group_us", 0, 1e6),
-                          .blockInterval = WholeCycles(reader, "block_interval")};
+                          .blockInterval = WholeCycles(reader, "block_interval"),
+                          .setup = WholeOr(reader, "setup", 0),
+                          .setupPerGroup = WholeOr(reader, "setup_per_group", 0)};
   Finish(reader);
   return launch;
 }
@@ -144,6 +150,7 @@ MemorySpec ReadMemory(JsonReader reader) {
                           .l2WriteBytesPerCycle = Rate(reader, "l2_write_bytes_per_cycle"),
                           .hbmBytesPerCycle = Rate(reader, "hbm_bytes_per_cycle"),
                           .requestOverhead = reader.Number("request_overhead_bytes", 0, 4096),
+                          .unalignedOverhead = CyclesOrZero(reader, "unaligned_overhead_bytes"),
                           .writeBackCost = Factor(reader, "write_back_cost"),
                           .missLatency = Cycles(reader, "miss_latency"),
                           .queueLatency = Cycles(reader, "queue_latency"),
@@ -172,13 +179,18 @@ ScalarSpec ReadScalar(JsonReader reader) {
   const ScalarSpec scalar{.cyclesPerOp = reader.Number("cycles_per_op", 0.01, 1000),
                           .floatOp = Count(reader, "ops_per_float_op", 1, 1000),
                           .division = Count(reader, "ops_per_division", 1, 1000),
+                          .parameter = WholeOr(reader, "ops_per_parameter", 0),
                           .queueCall = Count(reader, "ops_per_queue_call", 0, 1000),
+                          .matmulStep = WholeOr(reader, "ops_per_matmul_step", 0),
+                          .constantMatmulStep = WholeOr(reader, "ops_per_constant_matmul_step", 0),
                           .dispatch = Count(reader, "dispatch", 1, kMostCycles),
                           .ubRead = WholeCycles(reader, "ub_read"),
                           .ubWrite = WholeCycles(reader, "ub_write"),
                           .cacheHit = WholeCycles(reader, "cache_hit"),
                           .cacheMiss = WholeCycles(reader, "cache_miss"),
-                          .cacheBytes = PowerOfTwo(reader, "cache_bytes", 256, 1 << 20)};
+                          .cacheBytes = PowerOfTwo(reader, "cache_bytes", 256, 1 << 20),
+                          .codeMiss = WholeOr(reader, "code_miss", 0),
+                          .coldCodeMiss = WholeOr(reader, "cold_code_miss", 0)};
   Finish(reader);
   return scalar;
 }

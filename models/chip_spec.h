@@ -40,6 +40,7 @@ struct MemorySpec {
   double l2WriteBytesPerCycle;
   double hbmBytesPerCycle;
   double requestOverhead;    // What HBM loses on each request, in bytes.
+  double unalignedOverhead;  // And on each run that is not aligned to 32 B.
   double writeBackCost;      // Of a byte written to HBM, in bytes read.
   double missLatency;        // Beyond a hit's.
   double queueLatency;       // And beyond that when HBM is saturated.
@@ -65,19 +66,26 @@ struct LaunchSpec {
   double overheadUs;
   double perGroupUs;       // For each group with a core at work.
   uint32_t blockInterval;  // Cycles between the starts of two blocks, on the whole chip.
+  uint32_t setup;          // Cycles of each core,
+  uint32_t setupPerGroup;  // and more for each other group that fetches the same code and arguments.
 };
 
 struct ScalarSpec {
   double cyclesPerOp;
-  uint32_t floatOp;  // These three count as so many simple operations.
+  uint32_t floatOp;  // These count as so many simple operations.
   uint32_t division;
+  uint32_t parameter;
   uint32_t queueCall;
+  uint32_t matmulStep;
+  uint32_t constantMatmulStep;
   uint32_t dispatch;
   uint32_t ubRead;
   uint32_t ubWrite;
   uint32_t cacheHit;
   uint32_t cacheMiss;
   uint32_t cacheBytes;
+  uint32_t codeMiss;
+  uint32_t coldCodeMiss;  // In a kernel's first launch.
 };
 
 struct SyncSpec {

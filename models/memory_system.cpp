@@ -129,9 +129,10 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
 
   const double length =
       static_cast<double>(alone.busy) + sharers * count * (work.bypassesL2 ? path.perSharer : spec_.hitPerSharer);
+  const double overhead =
+      count * spec_.requestOverhead + static_cast<double>(requests.unalignedBursts) * spec_.unalignedOverhead;
   const double hbmDemand =
-      (fetched + fetchedShare * count * spec_.requestOverhead + requests.traffic.writtenBack * spec_.writeBackCost) /
-      length;
+      (fetched + fetchedShare * overhead + requests.traffic.writtenBack * spec_.writeBackCost) / length;
   // While HBM is saturated, writes stand in the same queues as the reads that wait for it.
   if (writes) followedDemand = served / length;
   return {.remaining = length,

@@ -94,7 +94,8 @@ void PipeUnit::StepRelease(QueueEntry& entry) {
     event.end = handover_.done;
   }
   event.done = event.end + duration.latency;
-  event.inFlight = event.done - std::clamp(drainedAt_, event.start, event.done);
+  // An instruction waits for unit flags inside its unit, so the profiler counts that time too.
+  event.inFlight = event.done - std::clamp(drainedAt_, usesUnitFlag ? event.ready : event.start, event.done);
   drainedAt_ = std::max(drainedAt_, event.done);
   if (plan.unitFlag == UnitFlag::Flip) [[unlikely]] {
     core_.Units().Flip(plan, pipe_, issued, event.end, CauseOf(event));

@@ -100,14 +100,17 @@ std::vector<ProfilerFigure> ProfilerFigures(const LaunchRecord& launch, const Ch
   const CoreRow absent;
   const CoreRow& side = launch.Side(kind) != nullptr ? *launch.Side(kind) : absent;
   const auto microseconds = [&](Cycle sum) { return Ratio(sum, side.cores) / chip.megahertz; };
+  // The profiler counts a core's set-up as time of its scalar unit.
+  const Cycle setup = launch.Side(kind) != nullptr ? launch.setupCycles * side.cores : 0;
+  const Cycle running = side.running + setup;
 
   const std::string prefix = kPrefixes[Index(kind)];
-  std::vector<ProfilerFigure> figures = {{prefix.empty() ? "aicore_time" : prefix + "time", microseconds(side.running)},
-                                         {prefix + "total_cycles", static_cast<double>(side.running)}};
+  std::vector<ProfilerFigure> figures = {{prefix.empty() ? "aicore_time" : prefix + "time", microseconds(running)},
+                                         {prefix + "total_cycles", static_cast<double>(running)}};
   for (const Pipe pipe : pipes[Index(kind)]) {
-    const Cycle active = side.tally.Active(pipe);
+    const Cycle active = side.tally.Active(pipe) + (pipe == Pipe::S ? setup : 0);
     figures.push_back({prefix + kPipeNames[Index(pipe)] + "_time", microseconds(active)});
-    figures.push_back({prefix + kPipeNames[Index(pipe)] + "_ratio", Ratio(active, side.running)});
+    figures.push_back({prefix + kPipeNames[Index(pipe)] + "_ratio", Ratio(active, running)});
   }
   return figures;
 }

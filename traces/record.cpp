@@ -77,6 +77,7 @@ LaunchRecord& LaunchRecord::operator+=(const LaunchRecord& other) {
   blocks = std::max(blocks, other.blocks);
   cycles += other.cycles;
   timeUs += other.timeUs;
+  setupCycles += other.setupCycles;
   completed = completed && other.completed;
   for (unsigned i = 0; i < kPipeCount; ++i) criticalByPipe[i] += other.criticalByPipe[i];
 

@@ -113,6 +113,7 @@ struct LaunchRecord {
   uint32_t blocks = 0;  // In a sum, the most.
   Cycle cycles = 0;
   double timeUs = 0;
+  Cycle setupCycles = 0;  // What each core spends before `cycles` begin.
   bool completed = true;
 
   std::vector<CoreRow> sides;  // One row for each kind of core.

@@ -2,8 +2,12 @@
 #pragma once
 
 #include "ascsim/buffers.h"
+#include "ascsim/launch.h"
 
 namespace ascsim {
+
+// On a chip, the scalar unit keeps a queue's books.
+inline void ChargeCall() { ascsimLive.scalarOps += ascsimLive.queueCallWeight; }
 
 // Takes an id, unless the flag keeps one, and sets it.
 void Signal(BufferFlag& flag, PipePair pipes);

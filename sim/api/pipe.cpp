@@ -199,6 +199,7 @@ void PlaceBuffer(const QueueState& queue, Buffer& buffer, uint32_t offset, uint3
 }
 
 void InitQueue(QueueState& queue, BufferSlots& slots, Arena& arena, uint32_t count, uint32_t bytes) {
+  ChargeCall();
   const Space space = queue.kind->space;
   AttachBuffers(queue, TakeSlots(slots, count), count);
   const uint64_t total = arena.next - arena.begin + uint64_t{count} * WholeBlocks(bytes);

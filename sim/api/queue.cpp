@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <span>
 
-#include "ascsim/launch.h"
 #include "ascsim/runtime.h"
 #include "sim/api/buffer_sync.h"
 
@@ -32,9 +31,6 @@ namespace {
 
 using Protocol = QueueKind::Protocol;
 using State = Buffer::State;
-
-// On a chip, the scalar unit keeps a queue's books.
-void ChargeCall() { ascsimLive.scalarOps += ascsimLive.queueCallWeight; }
 
 std::span<Buffer> BuffersOf(const QueueState& queue) { return {queue.buffers, queue.count}; }
 

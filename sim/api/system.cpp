@@ -11,6 +11,11 @@ int64_t SystemCounter() {
   return static_cast<int64_t>(microseconds * counterMegahertz);
 }
 
+void PreloadCode(int64_t pieces) {
+  uint64_t& fetched = ascsimLive.fetchedCode;
+  for (; pieces > 0 && ~fetched != 0; --pieces) fetched |= fetched + 1;
+}
+
 }  // namespace ascsim::rt
 
 // What clock() in a kernel calls.

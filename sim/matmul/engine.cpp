@@ -8,6 +8,7 @@
 #include "sim/matmul/flags.h"
 #include "sim/matmul/load_l0.h"
 #include "sim/matmul/store.h"
+#include "sim/runtime/simulator.h"
 
 namespace ascsim::matmul {
 namespace {
@@ -28,6 +29,12 @@ bool FitsTwice(Space space, int64_t bytes) {
               "a base block needs %ld B of %s, which has %ld B", bytes, NameOf(space), CapacityOf(space));
   }
   return 2 * bytes <= CapacityOf(space);
+}
+
+// What the scalar unit spends on the offsets and sizes of a base block. A constant tiling settles most of them.
+uint32_t OpsPerStep(const Job& job) {
+  const ScalarSpec& scalar = CurrentSimulator().Chip().scalar;
+  return job.kind->constants.singleCoreM > 0 ? scalar.constantMatmulStep : scalar.matmulStep;
 }
 
 int64_t AlignedBytes(const Stream::Plan& plan) { return Padded(plan.Bytes(), kBlockBytes); }
@@ -167,6 +174,7 @@ void Engine::Sum(const Job& job, const Tile& tile, Operand sums, bool accumulate
     const Span k = {begin, std::min<int64_t>(job.tiling.baseK, tile.k.End() - begin)};
     const bool adds = accumulates || begin != tile.k.begin;
     const bool hasBias = !adds && begin == 0 && IsSet(job.inputs[kBias]);
+    ascsimLive.scalarOps += OpsPerStep(job);
     View views[kRoleCount];
     for (int role = 0; role < (hasBias ? kBias + 1 : kBias); ++role) {
       if (IsSet(job.inputs[role]))

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "sim/runtime/core_globals.h"
 #include "sim/runtime/crash_guard.h"
 
@@ -87,6 +89,10 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
 
   const std::vector<Core*>& cores = chip_.BeginLaunch(config.blocks, shape_);
   runs_.resize(cores.size());
+  for (CoreRun& run : runs_) run.live.fetchedCode = 0;
+  const ScalarSpec& scalar = environment.spec.scalar;
+  const bool isCodeInL2 = !launched_.insert(&kernel).second;
+  missWeight_ = std::lround((isCodeInL2 ? scalar.codeMiss : scalar.coldCodeMiss) / scalar.cyclesPerOp);
   environment.maxCycles = maxCycles_ != 0 ? maxCycles_ : kDefaultCycleBudget / cores.size();
   Checker::Rules rules;
   for (const KernelCode* code : {kernel.cube, kernel.vector}) {
@@ -105,7 +111,9 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
     for (Listener* listener : environment.listeners) listener->OnFinding(finding);
   }
   LaunchResult result{.cycles = chip_.LatestTime(), .completed = outcome_.status == LaunchOutcome::Status::Completed};
-  result.durationUs = static_cast<double>(result.cycles) / environment.spec.megahertz + chip_.OverheadUs();
+  result.setupCycles = chip_.SetupCycles();
+  result.durationUs =
+      static_cast<double>(result.cycles + result.setupCycles) / environment.spec.megahertz + chip_.OverheadUs();
   elapsedUs_ += result.durationUs;
   for (Listener* listener : environment.listeners) listener->OnLaunchEnd(result);
   return outcome_;
@@ -165,12 +173,16 @@ void KernelRunner::RunBlock(Core& core, uint32_t block) {
                 .core = &state,
                 .floatWeight = scalar.floatOp,
                 .divisionWeight = scalar.division,
-                .queueCallWeight = scalar.queueCall};
+                .queueCallWeight = scalar.queueCall,
+                .parameterWeight = scalar.parameter,
+                .missWeight = missWeight_,
+                .fetchedCode = runs_[core.Id()].live.fetchedCode | Live::kCodeAtStart};
   ResetCoreGlobals();
 
   (isCube ? kernel_->cube : kernel_->vector)->entry(arguments_);
 
   Arrive();
+  runs_[core.Id()].live.fetchedCode = ascsimLive.fetchedCode;
   checker.SettleScalarStore();
   ReportLeakedModes(state);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <csetjmp>
+#include <set>
 #include <vector>
 
 #include "models/chip.h"
@@ -76,6 +77,7 @@ class KernelRunner final : public Program {
   std::vector<Drop> drops_;
   std::vector<std::optional<const SourceLine*>> droppedPlaces_;
   double elapsedUs_ = 0;
+  std::set<const Kernel*> launched_;
 
   // Of the launch in progress.
   const Kernel* kernel_ = nullptr;
@@ -83,6 +85,7 @@ class KernelRunner final : public Program {
   const void* arguments_ = nullptr;
   KernelType type_ = KernelType::Vector;
   BlockShape shape_;
+  uint64_t missWeight_ = 0;
   std::vector<CoreRun> runs_;
   Core* running_ = nullptr;
   uint64_t scalarFraction_ = 0;

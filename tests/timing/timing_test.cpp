@@ -36,6 +36,17 @@ Timing Time(const std::string& command, const std::string& chip = "910b", const 
   return {number(cycles), number(duration)};
 }
 
+// One of the vendor profiler's figures, summed over the launches.
+double Figure(const std::string& name, const std::string& command, const std::string& chip = "910b",
+              const Words& options = {Source()}) {
+  const RunResult run = Launch(command, chip, options);
+  INFO(command << "\n" << run.err);
+  REQUIRE(run.status == 0);
+  return std::stod(run.report.substr(run.report.find(':', run.report.rfind('"' + name + '"')) + 1, 32));
+}
+
+double ScalarCycles(const std::string& command) { return 1850 * Figure("aiv_scalar_time", command); }
+
 // What one more iteration costs, between the `n`th and the `2n`th.
 double CyclesEach(const std::string& command, const std::string& chip = "910b", int n = 64) {
   const auto cycles = [&](int count) { return Time(command + " n=" + std::to_string(count), chip).cycles; };
@@ -65,8 +76,14 @@ TEST_CASE("Short and unaligned rows take more requests") {
   CHECK(CyclesEach(tiles + " offset=256") == Near(2 * aligned, 0.15));
   CHECK(CyclesEach(tiles + " offset=2") > CyclesEach(tiles + " offset=32"));
   CHECK(CyclesEach(tiles + " offset=128", "950") < 2 * CyclesEach(tiles, "950"));
-  CHECK(CyclesEach("Read rows=256 row=32 pitch=256", "950") <
-        0.6 * CyclesEach("Read rows=256 row=32 pitch=512", "950"));
+  CHECK(CyclesEach("Read rows=256 row=32 pitch=256 step=131072", "950") <
+        0.6 * CyclesEach("Read rows=256 row=32 pitch=512 step=131072", "950"));
+}
+
+TEST_CASE("On the 950 one core reads from HBM at its full rate, and unaligned rows cost HBM a little") {
+  CHECK(Figure("aiv_mte2_time", "Read row=65536 pitch=65536 step=65536 n=2", "950") * 1650 == Near(1650, 0.1));
+  const std::string tiles = "Read rows=32 row=512 pitch=8192 step=512 coreStep=262144 blocks=64";
+  CHECK(CyclesEach(tiles + " offset=2", "950", 4) / CyclesEach(tiles, "950", 4) == Near(1.08, 0.02));
 }
 
 TEST_CASE("Conversion to NZ costs time for each row") {
@@ -88,8 +105,8 @@ TEST_CASE("L2 keeps what fits in it, from one launch to the next") {
   const double cold = Time(sweep + "n=256", chip).cycles;
   CHECK(Time(sweep + "n=256 launches=2", chip).cycles < 1.6 * cold);
   CHECK(Time(sweep + "n=1024 launches=2", chip).cycles == Near(8 * cold, 0.01));
-  CHECK(Time(sweep + "n=256 launches=2 rewrite=1", chip).cycles == 2 * cold);
-  CHECK(Time(sweep + "n=256 launches=2 bypass=1", chip).cycles >= 2 * cold);
+  CHECK(Time(sweep + "n=256 launches=2 rewrite=1", chip).cycles == Near(2 * cold, 0.01));
+  CHECK(Time(sweep + "n=256 launches=2 bypass=1", chip).cycles >= 1.99 * cold);
 }
 
 TEST_CASE("Writes stay in L2 until they are evicted") {
@@ -137,6 +154,11 @@ TEST_CASE("unitFlag lets Mmad and Fixpipe overlap") {
   CHECK(CyclesEach("MultiplyAndStore step=65536 unitFlag=3", "910b", 4) == Near(817));
 }
 
+TEST_CASE("A Fixpipe's time includes its wait for unit flags, but not that for a flag") {
+  CHECK(1850 * Figure("aic_fixpipe_time", "SumAndStore n=16") == Near(857));
+  CHECK(1850 * Figure("aic_fixpipe_time", "SumAndStore n=16 unitFlag=3") > 15 * 512);
+}
+
 TEST_CASE("The scalar unit's own work takes time") {
   CHECK(CyclesEach("FloatChain", "910b", 1000) == Near(6, 0.01));
   CHECK(CyclesEach("DivisionChain", "910b", 1000) > 3 * 6);
@@ -144,6 +166,33 @@ TEST_CASE("The scalar unit's own work takes time") {
   CHECK(CyclesEach("AddInUb", "950") == Near(30, 0.1));
   CHECK(CyclesEach("PassBuffers") == Near(4 * 28, 0.15));
 }
+
+TEST_CASE("A parameter that changes in a loop is packed each time round") {
+  CHECK(ScalarCycles("FillWithCounter n=1000") - ScalarCycles("FillWithLimit n=1000") == Near(1000 * 2 * 0.67));
+}
+
+TEST_CASE("A constant tiling spares the scalar unit most of Matmul's work on each block") {
+  const auto cycles = [](const std::string& tiling) {
+    return 1850 * Figure("aic_scalar_time", tiling, "910b", {SourcePath("tests/timing/matmul_steps.asc")});
+  };
+  CHECK((cycles("variable") - cycles("constant")) / 64 == Near(123, 0.1));
+}
+
+TEST_CASE("A core fetches each piece of code once, from HBM in the first launch and from L2 in later ones") {
+  const double warm = ScalarCycles("LongCode preload=3");
+  CHECK(ScalarCycles("LongCode") - warm == Near(3 * 430, 0.01));
+  CHECK(ScalarCycles("LongCode preload=1") - warm == Near(2 * 430, 0.01));
+  CHECK(ScalarCycles("LongCode launches=2") - ScalarCycles("LongCode") - warm == Near(3 * 180, 0.01));
+  CHECK(ScalarCycles("LongCode n=4") - ScalarCycles("LongCode n=4 preload=3") == Near(3 * 430, 0.01));
+  CHECK(ScalarCycles("LongCode blocks=96") - ScalarCycles("LongCode blocks=96 preload=3") == Near(3 * 430, 0.01));
+  CHECK(ScalarCycles("LongCode n=0") == Near(ScalarCycles("LongCode n=0 preload=3"), 0.01));
+}
+
+TEST_CASE("Each further line of a kernel's arguments is a miss") {
+  CHECK(ScalarCycles("Read256B") - ScalarCycles("Read64B") == Near(3 * 430, 0.01));
+}
+
+TEST_CASE("SyncAll passes three flags from core to core") { CHECK(CyclesEach("MeetAll blocks=4") == Near(3 * 300)); }
 
 TEST_CASE("Scalar loads from GM go through a cache of lines") {
   const double hit = CyclesEach("LoadFromGm");
@@ -155,7 +204,10 @@ TEST_CASE("Scalar loads from GM go through a cache of lines") {
 TEST_CASE("A launch costs more with more blocks") {
   CHECK(Time("Empty", "950").microseconds == Near(1.22));
   CHECK(Time("Empty blocks=1024", "950").microseconds == Near(16.4));
-  CHECK(Time("Empty blocks=48").microseconds > Time("Empty").microseconds + 4);
+  CHECK(Time("Empty", "910b3").microseconds == Near(1.6));
+  CHECK(Figure("aiv_scalar_time", "Empty", "910b3") == Near(1.06));
+  CHECK(Time("Empty blocks=48").microseconds == Near(11.7));
+  CHECK(Time("Empty blocks=8").microseconds < 3);
   const double oneRound = Time("AddVectors n=200 blocks=2").cycles;
   CHECK(Time("AddVectors n=200 blocks=49").cycles == Near(2 * oneRound, 0.01));
 }
@@ -172,6 +224,13 @@ TEST_CASE("Cycle counts depend on neither the run, the quantum nor -O") {
     REQUIRE(RunAscsim({"cc", "--npu-arch=dav-2201", level, Source(), "-o", program}).status == 0);
     CHECK(Time(command, "910b", {program}).cycles == cycles);
   }
+}
+
+TEST_CASE("A chip file of the first release goes without the costs that it does not name") {
+  const std::string chip = SourcePath("tests/timing/chip_of_0.1.0.json");
+  CHECK(Time("Empty", chip).microseconds == Near(1.5 + 0.19, 0.01));
+  CHECK(Time("LongCode", chip).cycles == Time("LongCode preload=3", chip).cycles);
+  CHECK(Time("Read256B", chip).cycles == Time("Read64B", chip).cycles);
 }
 
 TEST_CASE("A run says so when its chip has not been compared with silicon") {

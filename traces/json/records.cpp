@@ -154,6 +154,7 @@ static void Fields(Archive& io, LaunchRecord& launch) {
   io("blocks", launch.blocks);
   io("cycles", launch.cycles);
   io("time_us", launch.timeUs);
+  io.Optional("setup_cycles", launch.setupCycles);
   if constexpr (Archive::kWrites) io("instructions", launch.Total().Instructions());
   io("completed", launch.completed);
   io("sides", launch.sides);

@@ -58,6 +58,7 @@ void Recorder::OnLaunchEnd(const LaunchResult& result) {
   // When a launch is cut short, some pipes have run ahead of the cycle at which it stopped.
   launch.cycles = std::max(result.cycles, cores_.End());
   launch.timeUs = result.durationUs;
+  launch.setupCycles = result.setupCycles;
   launch.completed = result.completed;
   cores_.Finish(launch, detail_.cores);
 

@@ -16,8 +16,7 @@ inline void dcci(const volatile void* address, uint64_t lines, uint64_t memory =
   ascsim::rt::CleanDataCacheLine(reinterpret_cast<ascsim::Address>(address));
 }
 
-// Prefetches change no result, and the time that they save is not modelled.
-inline void icache_preload(int64_t /*length*/) {}
+inline void icache_preload(int64_t length) { ascsim::rt::PreloadCode(length); }
 
 namespace AscendC {
 
@@ -45,9 +44,10 @@ void WriteGmByPassDCache(T* address, T value) {
   ascsim::StoreScalar({reinterpret_cast<ascsim::Address>(address)}, 0, value, ascsim::ScalarMode::UncachedStore);
 }
 
+// It changes no result, and the time that it saves is not modelled.
 template <class T>
 void DataCachePreload(const GlobalTensor<uint64_t>& /*tensor*/, T /*offset*/) {}
-inline void ICachePreLoad(int64_t /*length*/) {}
+inline void ICachePreLoad(int64_t length) { icache_preload(length); }
 inline int64_t GetICachePreloadStatus() { return 0; }
 
 }  // namespace AscendC

@@ -45,6 +45,11 @@ struct Live {
   uint64_t floatWeight;
   uint64_t divisionWeight;
   uint64_t queueCallWeight;
+  uint64_t parameterWeight;
+  uint64_t missWeight;  // For a piece of code, or a line of the kernel's arguments.
+
+  static constexpr uint64_t kCodeAtStart = 1;
+  uint64_t fetchedCode;  // A bit for each 2 KiB of code that is in the core's instruction cache.
 };
 
 }  // namespace ascsim

@@ -34,6 +34,8 @@ void ReleaseMutex(Pipe pipe, uint32_t id, bool blocking);
 void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode);
 void CleanDataCacheLine(Address address);
 void CleanDataCache();
+// The next pieces of 2 KiB that the core does not have yet will cost it nothing.
+void PreloadCode(int64_t pieces);
 
 // Waits until V has drained, and returns the start of Space::Registers.
 const void* ReadVectorRegisters();

@@ -14,42 +14,13 @@
 #include "tools/compiler/plugin/consumers.h"
 #include "tools/compiler/plugin/plugin.h"
 #include "tools/compiler/plugin/polling.h"
+#include "tools/compiler/plugin/scalar_work.h"
 #include "tools/compiler/plugin/source_map.h"
 
 namespace ascsim::plugin {
 namespace {
 
 using namespace llvm;
-
-bool IsFree(const Instruction& instruction) {
-  if (const auto* branch = dyn_cast<BranchInst>(&instruction)) return branch->isUnconditional();
-  if (const auto* address = dyn_cast<GetElementPtrInst>(&instruction)) return address->hasAllConstantIndices();
-  if (const auto* intrinsic = dyn_cast<IntrinsicInst>(&instruction)) return intrinsic->isAssumeLikeIntrinsic();
-  return isa<PHINode, CastInst, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst, ReturnInst>(instruction);
-}
-
-bool DividesByVariable(const Instruction& instruction) {
-  return instruction.isIntDivRem() && !isa<Constant>(instruction.getOperand(1));
-}
-
-// A basic block's operations by kind. The chip's file says what each costs.
-struct Weight {
-  uint64_t simple = 0;
-  uint64_t floats = 0;
-  uint64_t divisions = 0;
-
-  bool IsZero() const { return simple + floats + divisions == 0; }
-  void Add(const Instruction& instruction) {
-    if (IsFree(instruction)) return;
-    if (instruction.getOpcode() == Instruction::FDiv || DividesByVariable(instruction)) {
-      ++divisions;
-    } else if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isFloatingPointTy()) {
-      ++floats;
-    } else {
-      ++simple;
-    }
-  }
-};
 
 // This leaves out the initialisers of global variables, which run before any core does.
 SetVector<GlobalValue*> RunByCores(Module& module) {
@@ -88,11 +59,14 @@ class Instrumenter {
       : module_(module), sources_(module, settings), plain_(module), builder_(module.getContext()) {}
 
   void Run() {
-    MapVector<Function*, FunctionPlan> plans;
+    std::vector<Function*> functions;
     for (GlobalValue* global : RunByCores(module_)) {
       auto* function = dyn_cast<Function>(global);
-      if (function && !function->isDeclaration() && function->getSubprogram()) plans[function] = Plan(*function);
+      if (function && !function->isDeclaration() && function->getSubprogram()) functions.push_back(function);
     }
+    weights_ = WeighCode(functions, sources_);
+    MapVector<Function*, FunctionPlan> plans;
+    for (Function* function : functions) plans[function] = Plan(*function);
     const DenseSet<const Function*> needContext = FunctionsThatNeedContext(plans);
     for (auto& [function, plan] : plans) {
       function->removeFnAttr(Attribute::Memory);
@@ -154,17 +128,16 @@ class Instrumenter {
     SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> backEdges;
     FindFunctionBackedges(function, backEdges);
     for (BasicBlock& block : function) {
-      Weight weight;
+      Weight weight = weights_.lookup(&block);
       for (Instruction& instruction : block) {
         if (const auto* call = dyn_cast<CallInst>(&instruction); call && call->isInlineAsm()) continue;
-        if (sources_.IsUsers(instruction)) weight.Add(instruction);
         if (Probe probe = ProbeFor(instruction); probe.site) plan.probes.push_back(std::move(probe));
       }
       Instruction* branch = block.getTerminator();
       const bool closesUsersLoop = is_contained(make_first_range(backEdges), &block) && !IsLibraryLoop(*branch);
       if (closesUsersLoop) plan.yields.emplace_back(branch, sources_.SiteOf(*branch));
-      if (closesUsersLoop && weight.IsZero()) weight.simple = 1;
-      if (!weight.IsZero()) plan.weights.emplace_back(&block, weight);
+      if (closesUsersLoop && weight.Operations() == 0) weight.simple = 1;
+      if (weight.Operations() + weight.misses + weight.code != 0) plan.weights.emplace_back(&block, weight);
     }
     return plan;
   }
@@ -212,17 +185,28 @@ class Instrumenter {
     builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, &instruction, false, rarely));
   }
 
+  // Returns how many of these pieces the core did not have.
+  Value* FetchCode(uint64_t pieces) {
+    Value* field = Field(offsetof(Live, fetchedCode));
+    Value* before = builder_.CreateLoad(builder_.getInt64Ty(), field);
+    builder_.CreateStore(builder_.CreateOr(before, pieces), field);
+    return builder_.CreateUnaryIntrinsic(Intrinsic::ctpop, builder_.CreateAnd(builder_.CreateNot(before), pieces));
+  }
+
   void AddWeight(BasicBlock& block, Weight weight) {
     builder_.SetInsertPoint(&*block.getFirstNonPHIOrDbgOrAlloca());
     Value* field = Field(offsetof(Live, scalarOps));
     Value* sum =
         builder_.CreateAdd(builder_.CreateLoad(builder_.getInt64Ty(), field), builder_.getInt64(weight.simple));
-    for (const auto& [count, each] :
-         {std::pair{weight.floats, offsetof(Live, floatWeight)}, {weight.divisions, offsetof(Live, divisionWeight)}}) {
-      if (count == 0) continue;
-      Value* price = builder_.CreateLoad(builder_.getInt64Ty(), Field(each));
-      sum = builder_.CreateAdd(sum, builder_.CreateMul(price, builder_.getInt64(count)));
-    }
+    const auto add = [&](Value* count, size_t each) {
+      if (count == builder_.getInt64(0)) return;
+      sum = builder_.CreateAdd(sum, builder_.CreateMul(builder_.CreateLoad(builder_.getInt64Ty(), Field(each)), count));
+    };
+    add(builder_.getInt64(weight.floats), offsetof(Live, floatWeight));
+    add(builder_.getInt64(weight.divisions), offsetof(Live, divisionWeight));
+    add(builder_.getInt64(weight.parameters), offsetof(Live, parameterWeight));
+    add(builder_.getInt64(weight.misses), offsetof(Live, missWeight));
+    if (weight.code != 0) add(FetchCode(weight.code), offsetof(Live, missWeight));
     builder_.CreateStore(sum, field);
   }
 
@@ -290,6 +274,7 @@ class Instrumenter {
   Module& module_;
   SourceMap sources_;
   PlainPointers plain_;
+  Weights weights_;
   IRBuilder<> builder_;
 };
 

@@ -130,7 +130,7 @@ GlobalVariable* EmitKernelCode(Function& kernel, KernelType type, const Settings
   Module& module = *kernel.getParent();
   IRBuilder<> builder(kernel.getContext());
   Function* entry = Function::createWithDefaultAttr(FunctionType::get(builder.getVoidTy(), {builder.getPtrTy()}, false),
-                                                    GlobalValue::InternalLinkage, 0, "ascsim.entry", &module);
+                                                    GlobalValue::InternalLinkage, 0, kEntryName, &module);
   builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", entry));
   StructType* layout = PackedArguments(kernel);
   SmallVector<Value*> arguments;

@@ -40,6 +40,7 @@ struct Qualifiers {
 Qualifiers TakeQualifiers(llvm::Module& module);
 
 // kernels.cpp
+inline constexpr llvm::StringLiteral kEntryName = "ascsim.entry";
 // Everything that the roots refer to, directly or not, and the roots themselves.
 llvm::SetVector<llvm::GlobalValue*> ReachableFrom(llvm::ArrayRef<llvm::GlobalValue*> roots);
 bool RunsIn(llvm::StringRef pass, KernelType type, const Settings& settings);
