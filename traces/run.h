@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "traces/output_record.h"
 #include "traces/record.h"
 #include "traces/sources.h"
 
@@ -41,6 +42,7 @@ class Run {
 
   ChipFacts chip;
   std::vector<Suppression> suppressions;
+  std::vector<OutputRecord> outputs;  // Of an operator.
   int programStatus = 0;
 
  private:

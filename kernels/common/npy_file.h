@@ -33,11 +33,13 @@ class NpyReader {
     if (headerBytes > kMostHeaderBytes) RefuseHeader();
     header_.resize(headerBytes);
     Read(header_.data(), headerBytes);
-    if (header_.compare(ValueOf("fortran_order"), 5, "False") != 0) {
-      Refuse("is in Fortran order; save numpy.ascontiguousarray of it");
-    }
+    preambleBytes_ = static_cast<size_t>(std::ftell(file_.get()));
+    const size_t order = ValueOf("fortran_order");
+    if (header_.compare(order, 4, "True") == 0) Refuse("is in Fortran order; save numpy.ascontiguousarray of it");
+    if (header_.compare(order, 5, "False") != 0) RefuseHeader();
   }
 
+  size_t PreambleBytes() const { return preambleBytes_; }
   std::string Type() const { return Enclosed("descr", '\'', '\''); }
 
   std::vector<size_t> Extents() const {
@@ -69,7 +71,7 @@ class NpyReader {
   size_t ValueOf(const std::string& key) const {
     const size_t start = header_.find('\'' + key + "':");
     const size_t value = start == std::string::npos ? start : header_.find_first_not_of(' ', start + key.size() + 3);
-    if (value == std::string::npos) RefuseHeader();
+    if (value == std::string::npos || header_.find('\'' + key + "':", value) != std::string::npos) RefuseHeader();
     return value;
   }
 
@@ -83,6 +85,7 @@ class NpyReader {
   std::string path_;
   std::unique_ptr<FILE, int (*)(FILE*)> file_;
   std::string header_;
+  size_t preambleBytes_ = 0;
 };
 
 // All that goes before the elements, which then start at a multiple of 64 bytes.

@@ -5,8 +5,13 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "tools/cli/operator_source.h"
+#include "tools/cli/operator_definition.h"
+#include "tools/cli/operator_kernel.h"
+#include "tools/cli/sibling_operators.h"
+#include "tools/cli/template_variants.h"
+#include "tools/compiler/build.h"
 #include "tools/compiler/system.h"
+#include "tools/operator/type_spellings.h"
 
 namespace ascsim {
 namespace {
@@ -18,53 +23,92 @@ bool HasWord(std::string name, std::string_view word) {
   return name.find(word) != std::string::npos;
 }
 
-// The headers beside op_kernel, in op_host, that declare tiling structs.
-std::vector<fs::path> HostTilingHeaders(const fs::path& source) {
-  std::vector<fs::path> headers;
-  const fs::path host = fs::canonical(source).parent_path().parent_path() / "op_host";
-  if (!fs::is_directory(host)) return headers;
-  for (const fs::directory_entry& item : fs::recursive_directory_iterator(host)) {
-    const fs::path& file = item.path();
-    if (file.extension() == ".h" && compiler::ReadFile(file).find("BEGIN_TILING_DATA_DEF") != std::string::npos) {
-      headers.push_back(file);
-    }
-  }
-  std::ranges::sort(headers);
-  return headers;
+EntryDeclaration FirstEntry(const OperatorSource& source, const fs::path& file) {
+  const std::vector<EntryDeclaration> entries = source.Entries();
+  if (entries.empty()) throw std::runtime_error(file.string() + " has no __global__ function");
+  return entries[0];
 }
 
 class ManifestDraft {
  public:
   explicit ManifestDraft(const InitRequest& request)
       : request_(request),
-        kernel_({request.source}, request.includeDirs),
+        definition_(ReadOperatorDefinition(request.source)),
         headers_(HostTilingHeaders(request.source)),
-        host_(headers_, request.includeDirs) {}
+        host_(headers_, request.includeDirs),
+        manifest_(Surroundings()),
+        written_({request.source}, manifest_.includeDirs) {
+    // Which code is compiled depends on the dtypes, and which tensors there are on that code.
+    if (!written_.Entries().empty()) SortParameters(FirstEntry(written_, request.source));
+    try {
+      preprocessed_.emplace(PreprocessedOperator(manifest_, {}));
+    } catch (const CompileError&) {
+      std::fputs("ascsim: warning: the draft is made from the source's text, without its macros\n", stderr);
+    }
+    if (preprocessed_ && preprocessed_->Entries().empty()) preprocessed_.reset();
+    SortParameters(FirstEntry(Kernel(), request.source));
+  }
 
-  std::string Text() const {
-    const std::vector<EntryDeclaration> entries = kernel_.Entries();
-    if (entries.empty()) throw std::runtime_error(request_.source + " has no __global__ function");
-    const EntryDeclaration& entry = entries[0];
-    std::vector<std::string> tensors = entry.parameters;
-    const auto takeLast = [&](std::string_view word) {
-      const bool isLast = !tensors.empty() && HasWord(tensors.back(), word);
-      if (isLast) tensors.pop_back();
-      return isLast;
-    };
-    const bool hasTiling = takeLast("tiling");
-    const bool hasWorkspace = takeLast("work");
-
+  std::string Text() {
     std::string text =
-        fmt::format("{{\n  \"format\": 1,\n  \"source\": {},\n  \"entry\": \"{}\",\n  \"chip\": \"910b\",\n",
-                    Quoted(request_.source), entry.name);
+        fmt::format("{{\n  \"format\": 1,\n  \"source\": {},\n  \"entry\": \"{}\",\n  \"chip\": {},\n",
+                    Quoted(request_.source), entry_.name,
+                    manifest_.chip.ends_with(".json") ? Quoted(manifest_.chip) : nlohmann::json(manifest_.chip).dump());
     if (!request_.includeDirs.empty()) text += fmt::format("  \"include\": {},\n", QuotedList(request_.includeDirs));
-    text += Variant(entry) + "  \"blocks\": 1,\n" + Tensors(tensors);
-    if (hasWorkspace) text += ",\n  \"workspace\": 0";
-    if (hasTiling) text += ",\n" + Tiling();
+    text += TilingKey() + TemplateArguments();
+    text += "  \"blocks\": 1,\n" + Tensors() + Scalars();
+    if (manifest_.workspaceBytes) text += ",\n  \"workspace\": 0";
+    if (hasTiling_) text += ",\n" + Tiling();
     return text + "\n}\n";
   }
 
  private:
+  const OperatorSource& Kernel() const { return preprocessed_ ? *preprocessed_ : written_; }
+
+  Manifest Surroundings() const {
+    Manifest manifest{
+        .source = fs::canonical(request_.source), .chip = request_.chip, .includeDirs = request_.includeDirs};
+    const bool isFor950 = definition_.isOnlyFor950 || manifest.source.stem().string().ends_with("_apt") ||
+                          manifest.source.parent_path().filename() == "arch35";
+    if (manifest.chip.empty()) manifest.chip = isFor950 ? "950" : "910b";
+    std::ranges::copy(SiblingIncludeDirs(manifest.source, request_.includeDirs),
+                      std::back_inserter(manifest.includeDirs));
+    return manifest;
+  }
+
+  void SortParameters(const EntryDeclaration& entry) {
+    entry_ = entry;
+    std::vector<DefinedTensor> tensors;
+    for (const EntryParameter& parameter : entry.parameters) {
+      if (parameter.isPointer) tensors.push_back({parameter.name, false, false, TypePointedTo(parameter)});
+    }
+    const bool isDefined = !definition_.tensors.empty() && definition_.tensors.size() + 2 == tensors.size();
+    const auto takeLast = [&](std::string_view word) {
+      const bool isLast = !tensors.empty() && (isDefined || HasWord(tensors.back().name, word));
+      if (isLast) tensors.pop_back();
+      return isLast;
+    };
+    hasTiling_ = takeLast("tiling");
+    manifest_.workspaceBytes = takeLast("work") ? std::optional<uint64_t>(0) : std::nullopt;
+    if (!tensors.empty()) tensors.back().isOutput = true;
+    if (isDefined) tensors = definition_.tensors;
+
+    manifest_.arguments.clear();
+    for (const DefinedTensor& tensor : tensors) {
+      manifest_.arguments.push_back({.name = tensor.name, .type = tensor.type, .isList = tensor.isList});
+    }
+    manifest_.inputs = std::ranges::count(tensors, false, &DefinedTensor::isOutput);
+    const std::vector<std::optional<uint64_t>> keys = written_.TilingKeys();
+    if (!keys.empty()) manifest_.tilingKey = keys[0].value_or(0);
+  }
+
+  // GM_ADDR is a pointer to bytes, which says nothing.
+  static DataType TypePointedTo(const EntryParameter& parameter) {
+    const auto* type = std::ranges::find(kTypeSpellings, parameter.type, &TypeSpelling::kernel);
+    const bool isTyped = type != std::end(kTypeSpellings) && parameter.type != "uint8_t";
+    return isTyped ? static_cast<DataType>(type - kTypeSpellings) : DataType::F32;
+  }
+
   std::string Quoted(const fs::path& path) const {
     return nlohmann::json(fs::proximate(path, fs::absolute(request_.output).parent_path()).string()).dump();
   }
@@ -82,48 +126,91 @@ class ManifestDraft {
     return text;
   }
 
-  std::string Variant(const EntryDeclaration& entry) const {
+  std::string TilingKey() const {
+    if (!manifest_.tilingKey) return "";
     std::vector<std::string> keys;
-    for (const TokenSpan use : kernel_.UsesOf("TILING_KEY_IS")) {
-      for (const TokenSpan key : ItemsOf(use.subspan(1))) keys.push_back(OnOneLine(key));
-    }
-    std::string text;
-    if (!keys.empty()) {
-      text = fmt::format("  \"tiling_key\": {},  // The source tests for {}.\n",
-                         std::strtoull(keys[0].c_str(), nullptr, 0), fmt::join(keys, ", "));
-    }
-    if (entry.templateParameters.empty()) return text;
-    std::vector<std::string> values;
-    std::vector<std::string> parameters;
-    for (const TokenSpan parameter : entry.templateParameters) {
-      values.emplace_back(parameter[0] == "typename" || parameter[0] == "class" ? "\"float\"" : "0");
-      parameters.push_back(OnOneLine(parameter));
-    }
-    return text + fmt::format("  \"template_arguments\": [{}],  // {}\n", fmt::join(values, ", "),
-                              fmt::join(parameters, ", "));
+    for (const std::optional<uint64_t> key : written_.TilingKeys())
+      keys.push_back(key ? std::to_string(*key) : "others");
+    return fmt::format("  \"tiling_key\": {},  // The source tests for {}.\n", *manifest_.tilingKey,
+                       fmt::join(keys, ", "));
   }
 
-  static std::string Tensors(const std::vector<std::string>& names) {
-    std::vector<std::string> inputs;
-    std::string output;
-    for (const std::string& name : names) {
-      const std::string tensor = fmt::format(R"(    {{"name": "{}", "dtype": "float", "shape": [1024])", name);
-      if (&name == &names.back()) {
-        output = tensor + '}';
-      } else {
-        inputs.push_back(
-            fmt::format(R"({}, "data": {{"seed": {}, "low": -1, "high": 1}}}})", tensor, inputs.size() + 1));
+  // The first combination that is selected, or the first for the dtype of the first tensor.
+  const TemplateSelection* Selection(const TemplateVariants& variants) const {
+    const std::vector<TemplateSelection>& all = variants.Selections();
+    const auto fitting = std::ranges::find_if(all, [&](const TemplateSelection& selection) {
+      const auto typed = std::ranges::find(selection.parameters, "DATATYPE", &TemplateParameter::kind);
+      return typed == selection.parameters.end() || typed->Admits(FirstType());
+    });
+    return all.empty() ? nullptr : fitting == all.end() ? &all.front() : &*fitting;
+  }
+
+  TemplateValue FirstType() const {
+    return manifest_.arguments.empty() ? TemplateValue{} : SpellingOf(manifest_.arguments[0].type).number;
+  }
+
+  std::string TemplateArguments() {
+    const TemplateVariants variants(Kernel(), manifest_);
+    const TemplateSelection* selection = Selection(variants);
+    if (selection != nullptr) selectedStruct_ = selection->tilingStruct;
+    std::string text;
+    for (size_t index = 0; const TokenSpan parameter : entry_.templateParameters) {
+      std::string value = parameter[0] == "typename" || parameter[0] == "class" ? "float" : "0";
+      std::string comment = OnOneLine(parameter);
+      if (index < variants.Declared().size() && !variants.Declared()[index].values.empty()) {
+        const TemplateParameter* choice = &variants.Declared()[index];
+        comment += ": " + choice->Choices();
+        for (size_t other = 0; selection != nullptr && other < selection->parameters.size(); ++other) {
+          const TemplateParameter& selected = selection->parameters[other];
+          if (selected.name == choice->name && !selected.values.empty()) choice = &selected;
+        }
+        const bool takesFirstType = choice->kind == "DATATYPE" && FirstType() && choice->Admits(FirstType());
+        value = choice->Spell(takesFirstType ? *FirstType() : choice->values[0].first);
       }
+      if (std::isdigit(value[0]) == 0) value = '"' + value + '"';
+      text += fmt::format("    {}{}  // {}\n", value, ++index < entry_.templateParameters.size() ? "," : "", comment);
+    }
+    return text.empty() ? "" : "  \"template_arguments\": [\n" + text + "  ],\n";
+  }
+
+  std::string Tensors() const {
+    std::vector<std::string> inputs;
+    std::vector<std::string> outputs;
+    for (const OperatorArgument& argument : manifest_.arguments) {
+      const bool isInput = inputs.size() < manifest_.inputs;
+      std::string contents = R"("shape": [1024])";
+      if (isInput) {
+        contents += fmt::format(R"(, "data": {{"seed": {}, "low": {}, "high": 1}})", inputs.size() + 1,
+                                IsInteger(argument.type) ? 0 : -1);
+      }
+      if (argument.isList) contents = R"("list": [{)" + contents + "}]";
+      (isInput ? inputs : outputs)
+          .push_back(fmt::format(R"(    {{"name": "{}", "dtype": "{}", {}}})", argument.name, NameOf(argument.type),
+                                 contents));
     }
     return fmt::format(
         "  \"inputs\": [\n{}\n  ],\n  // Move any other outputs here, and give each an \"expect\".\n  \"outputs\": "
         "[\n{}\n  ]",
-        fmt::join(inputs, ",\n"), output);
+        fmt::join(inputs, ",\n"), fmt::join(outputs, ",\n"));
+  }
+
+  std::string Scalars() const {
+    std::vector<std::string> scalars;
+    for (const EntryParameter& parameter : entry_.parameters) {
+      if (parameter.isPointer) continue;
+      const std::vector<std::string> fields = Fields(parameter.type);
+      const bool isStruct = !fields.empty() || parameter.type.ends_with("Tiling");
+      scalars.push_back(fmt::format(R"(    "{}": {})", parameter.name,
+                                    isStruct ? fmt::format("{{\n{}\n    }}", fmt::join(fields, ",\n")) : "0"));
+    }
+    return scalars.empty() ? "" : fmt::format(",\n  \"scalars\": {{\n{}\n  }}", fmt::join(scalars, ",\n"));
   }
 
   std::string TilingStruct() const {
+    if (!selectedStruct_.empty()) return selectedStruct_;
+    if (!Fields(entry_.parameters.back().type).empty()) return entry_.parameters.back().type;
     for (const char* macro : {"REGISTER_TILING_DEFAULT", "GET_TILING_DATA_WITH_STRUCT", "BEGIN_TILING_DATA_DEF"}) {
-      for (const OperatorSource* source : {&kernel_, &host_}) {
+      for (const OperatorSource* source : {&Kernel(), &host_}) {
         for (const TokenSpan use : source->UsesOf(macro)) {
           const std::vector<TokenSpan> items = ItemsOf(use.subspan(1));
           if (use[0].directive == 0 && !items.empty()) return OnOneLine(items[0]);
@@ -141,7 +228,7 @@ class ManifestDraft {
       const bool isNumber = type.text.ends_with("_t") || std::islower(type.text[0]) != 0;
       fields.push_back(fmt::format(R"(      "{}": {})", field.text, !isNumber ? "{}" : isArray ? "[]" : "0"));
     };
-    for (const TokenSpan use : kernel_.UsesOf(name)) {
+    for (const TokenSpan use : Kernel().UsesOf(name)) {
       const TokenSpan body = use[1] == "{" ? Bracketed(use.subspan(1)) : TokenSpan{};
       for (size_t index = 2; index + 1 < body.size(); ++index) {
         const compiler::Token& next = body[index + 1];
@@ -172,9 +259,15 @@ class ManifestDraft {
   }
 
   const InitRequest& request_;
-  OperatorSource kernel_;
+  OperatorDefinition definition_;
   std::vector<fs::path> headers_;
   OperatorSource host_;
+  Manifest manifest_;
+  OperatorSource written_;
+  std::optional<OperatorSource> preprocessed_;
+  EntryDeclaration entry_;
+  bool hasTiling_ = false;
+  std::string selectedStruct_;
 };
 
 }  // namespace
@@ -183,6 +276,7 @@ std::string InitCommand(const InitRequest& request) {
   if (fs::exists(fs::symlink_status(request.output))) {
     throw std::runtime_error(request.output + " exists; choose another name with -o");
   }
+  if (!fs::is_regular_file(request.source)) throw std::runtime_error(request.source + " is not a file");
   compiler::WriteFile(request.output, ManifestDraft(request).Text());
   return fmt::format("Wrote {}. Fill in its dtypes, shapes and tiling, and give it to `ascsim run`.\n", request.output);
 }

@@ -9,6 +9,7 @@ namespace ascsim {
 struct InitRequest {
   std::string source;
   std::string output = "op.json";
+  std::string chip;  // Empty for the one that the operator seems to be for.
   std::vector<std::filesystem::path> includeDirs;
 };
 

@@ -96,6 +96,8 @@ void AddInitOptions(CLI::App& command, InitRequest& request) {
   const OptionGroup group{command, "Options"};
   group.Value("-o", "F.json", "Where to write it (default op.json); no file is replaced",
               [&](const std::string& text) { request.output = text; });
+  group.Value("--chip", "NAME", "The chip (default 910b, or 950 for a source that is only for it)",
+              [&](const std::string& text) { request.chip = text; });
   group.Value("-I", "FOLDER", "Search for headers there",
               [&](const std::string& text) { request.includeDirs.emplace_back(text); });
 }

@@ -2,10 +2,11 @@
 #pragma once
 
 #include "tools/cli/builtin_kernels.h"
+#include "tools/cli/target.h"
 
 namespace ascsim {
 
 // The source holds names and types but no values, so other data or tiling values need no new build.
-BuiltinKernel OperatorProgram(const std::filesystem::path& manifest, const std::vector<std::string>& includeDirs);
+BuiltinKernel OperatorProgram(const std::filesystem::path& manifest, const TargetRequest& request);
 
 }  // namespace ascsim

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "tools/compiler/source_tree.h"
+#include "tools/operator/type_spellings.h"
 
 namespace ascsim {
 
@@ -12,8 +13,16 @@ using compiler::Token;
 
 namespace {
 
-TokenSpan UpTo(TokenSpan tokens, std::string_view end) {
-  return {tokens.begin(), std::ranges::find(tokens, end, &Token::text)};
+EntryParameter ParameterOf(TokenSpan declaration) {
+  TokenSpan tokens = UpTo(declaration, "=");
+  if (tokens.empty()) return {};
+  EntryParameter parameter{std::string(tokens.back().text)};
+  for (const Token& token : tokens.first(tokens.size() - 1)) {
+    parameter.isPointer |= token == "*" || token == "GM_ADDR";
+    if (token.kind == Token::Kind::Name && token != "const") parameter.type = token.text;
+  }
+  parameter.isPointer |= tokens.back() == "*";
+  return parameter;
 }
 
 // `tokens` is a whole file, and `marker` the position of a __global__ in it.
@@ -32,7 +41,9 @@ EntryDeclaration EntryAt(TokenSpan tokens, size_t marker) {
     if (tokens[index] == "__mix__") entry.coreQualifier = "__mix__" + TextOf(Bracketed(rest));
     if (index < marker || tokens[index] != "void" || rest[1] != "(") continue;
     entry.name = rest[0].text;
-    for (const TokenSpan parameter : ItemsOf(rest.subspan(1))) entry.parameters.emplace_back(parameter.back().text);
+    for (const TokenSpan parameter : ItemsOf(rest.subspan(1))) {
+      if (parameter.size() > 1 || parameter[0] != "void") entry.parameters.push_back(ParameterOf(parameter));
+    }
   }
   return entry;
 }
@@ -42,6 +53,10 @@ EntryDeclaration EntryAt(TokenSpan tokens, size_t marker) {
 std::string TextOf(TokenSpan tokens) {
   if (tokens.empty()) return "";
   return {tokens.front().text.data(), tokens.back().text.data() + tokens.back().text.size()};
+}
+
+TokenSpan UpTo(TokenSpan tokens, std::string_view end) {
+  return {tokens.begin(), std::ranges::find(tokens, end, &Token::text)};
 }
 
 TokenSpan Bracketed(TokenSpan tokens) {
@@ -59,12 +74,30 @@ std::vector<TokenSpan> ItemsOf(TokenSpan tokens) {
   const TokenSpan list = Bracketed(tokens);
   std::vector<TokenSpan> items;
   for (size_t start = 1, index = 1; index < list.size(); ++index) {
-    if (list[index] == "(") index += std::max<size_t>(Bracketed(list.subspan(index)).size(), 1) - 1;
+    if (list[index] == "(" || list[index] == "<")
+      index += std::max<size_t>(Bracketed(list.subspan(index)).size(), 1) - 1;
     if (list[index] != "," && index + 1 != list.size()) continue;
     if (index > start) items.push_back(list.subspan(start, index - start));
     start = index + 1;
   }
   return items;
+}
+
+std::optional<uint64_t> LiteralValue(TokenSpan tokens) {
+  while (tokens.size() > 2 && tokens.front() == "(" && tokens.back() == ")")
+    tokens = tokens.subspan(1, tokens.size() - 2);
+  if (tokens.size() != 1) return {};
+  if (tokens[0] == "true" || tokens[0] == "false") return tokens[0] == "true";
+  const std::string text(tokens[0].text);
+  char* suffix = nullptr;
+  const uint64_t value = std::strtoull(text.c_str(), &suffix, 0);
+  if (suffix == text.c_str() || std::string_view(suffix).find_first_not_of("uUlL") != text.npos) return {};
+  return value;
+}
+
+bool IsNumberType(std::string_view name) {
+  static const std::set<std::string_view> kOthers = {"char", "short", "int", "long", "unsigned", "size_t"};
+  return kOthers.contains(name) || std::ranges::count(kTypeSpellings, name, &TypeSpelling::kernel) > 0;
 }
 
 OperatorSource::OperatorSource(const std::vector<std::filesystem::path>& files,
@@ -73,17 +106,17 @@ OperatorSource::OperatorSource(const std::vector<std::filesystem::path>& files,
   std::set<std::filesystem::path> seen;
   for (const std::filesystem::path& file : files) {
     tree.Add(file);
-    if (seen.insert(std::filesystem::canonical(file)).second) Read(file);
+    if (seen.insert(std::filesystem::canonical(file)).second) Read(compiler::ReadFile(file));
   }
   for (const std::string& header : tree.Searched()) {
     std::error_code unreadable;
     if (!std::filesystem::is_regular_file(header, unreadable)) continue;
-    if (seen.insert(std::filesystem::canonical(header)).second) Read(header);
+    if (seen.insert(std::filesystem::canonical(header)).second) Read(compiler::ReadFile(header));
   }
 }
 
-void OperatorSource::Read(const std::filesystem::path& file) {
-  for (const Token& token : files_.emplace_back(compiler::Tokenize(texts_.emplace_back(compiler::ReadFile(file))))) {
+void OperatorSource::Read(std::string text) {
+  for (const Token& token : files_.emplace_back(compiler::Tokenize(texts_.emplace_back(std::move(text))))) {
     if (token.kind == Token::Kind::Name) names_.insert(token.text);
   }
 }
@@ -107,6 +140,20 @@ std::vector<EntryDeclaration> OperatorSource::Entries() const {
     }
   }
   return entries;
+}
+
+std::vector<std::optional<uint64_t>> OperatorSource::TilingKeys() const {
+  std::vector<std::optional<uint64_t>> keys;
+  for (const char* macro : {"TILING_KEY_IS", "TILING_KEY_LIST"}) {
+    for (const TokenSpan use : UsesOf(macro)) {
+      for (const TokenSpan key : ItemsOf(use.subspan(1))) {
+        const bool isNamed = key.size() == 1 && key[0].kind == Token::Kind::Name;
+        const std::optional<uint64_t> value = LiteralValue(isNamed ? ValueOfConstant(key[0].text) : key);
+        if (std::ranges::count(keys, value) == 0) keys.push_back(value);
+      }
+    }
+  }
+  return keys;
 }
 
 TokenSpan OperatorSource::ValueOfConstant(std::string_view name) const {

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <filesystem>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -15,16 +16,30 @@ using TokenSpan = std::span<const compiler::Token>;
 
 // The source text from the first token to the last.
 std::string TextOf(TokenSpan tokens);
+TokenSpan UpTo(TokenSpan tokens, std::string_view end);
 // The bracket that `tokens` starts with, up to the one that closes it.
 TokenSpan Bracketed(TokenSpan tokens);
 // The items between those brackets.
 std::vector<TokenSpan> ItemsOf(TokenSpan tokens);
 
+// Of a whole number or a truth value, perhaps in parentheses.
+std::optional<uint64_t> LiteralValue(TokenSpan tokens);
+
+bool IsNumberType(std::string_view name);
+
+struct EntryParameter {
+  std::string name;
+  std::string type;  // Its last word.
+  bool isPointer = false;
+
+  bool IsNumber() const { return !isPointer && IsNumberType(type); }
+};
+
 struct EntryDeclaration {
   std::string name;
   std::string coreQualifier;  // __vector__, __cube__, __mix__(...) or "".
   std::vector<TokenSpan> templateParameters;
-  std::vector<std::string> parameters;
+  std::vector<EntryParameter> parameters;
 };
 
 // Some files, and the user's headers that they include.
@@ -32,17 +47,20 @@ class OperatorSource {
  public:
   OperatorSource(const std::vector<std::filesystem::path>& files,
                  const std::vector<std::filesystem::path>& includeDirs);
+  explicit OperatorSource(std::string text) { Read(std::move(text)); }
 
   bool Mentions(std::string_view name) const { return names_.contains(name); }
   const std::set<std::string_view>& Names() const { return names_; }
   // For each use of the name, the tokens from there to the end of its file.
   std::vector<TokenSpan> UsesOf(std::string_view name) const;
   std::vector<EntryDeclaration> Entries() const;
+  // Those that TILING_KEY_IS and TILING_KEY_LIST test for. One that is no plain number or constant is empty.
+  std::vector<std::optional<uint64_t>> TilingKeys() const;
   // The structs between BEGIN_TILING_DATA_DEF and its end, with the constants that they need, as C++ of their own.
   std::string TilingDefinitions() const;
 
  private:
-  void Read(const std::filesystem::path& file);
+  void Read(std::string text);
   void DefineOnce(std::string_view name, std::set<std::string_view>& defined, std::string& text) const;
   TokenSpan ValueOfConstant(std::string_view name) const;
 

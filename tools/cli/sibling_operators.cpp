@@ -27,31 +27,47 @@ fs::path KernelFolderOf(const fs::path& name, const fs::path& ownGroup) {
 
 }  // namespace
 
-std::vector<fs::path> SiblingIncludeDirs(const fs::path& source, const std::vector<fs::path>& includeDirs) {
-  if (source.parent_path().filename() != "op_kernel") return {};
-  const fs::path group = source.parent_path().parent_path().parent_path();
-  const fs::path links = compiler::CacheFolder() / "siblings" / compiler::HashOf({group});
-  // For "../NAME" from an op_kernel folder, and "../../NAME" from one below it.
-  const std::vector<fs::path> added = {links / "+", links / "+" / "+"};
+fs::path KernelFolderAround(const fs::path& source) {
+  const fs::path folder = fs::canonical(source).parent_path();
+  if (folder.filename() == "op_kernel") return folder;
+  return folder.parent_path().filename() == "op_kernel" ? folder.parent_path() : fs::path();
+}
 
+std::vector<fs::path> SiblingIncludeDirs(const fs::path& source, const std::vector<fs::path>& includeDirs) {
+  const fs::path own = KernelFolderAround(source);
+  if (own.empty()) return {};
+  const fs::path group = own.parent_path().parent_path();
+  const fs::path links = compiler::CacheFolder() / "siblings" / compiler::HashOf({group});
+
+  std::vector<fs::path> folders = includeDirs;
   std::set<fs::path> linked;
-  for (std::vector<fs::path> searched = includeDirs;;) {
-    compiler::SourceTree tree(searched);
-    tree.Add(source);
-    const size_t known = linked.size();
-    for (const std::string& include : tree.OutsideHeaders()) {
-      const fs::path header = include;
-      const auto name = std::find_if(header.begin(), header.end(), [](const fs::path& part) { return part != ".."; });
-      if (name == header.begin() || name == header.end()) continue;
-      const fs::path folder = KernelFolderOf(*name, group);
-      if (folder.empty() || !linked.insert(*name).second) continue;
-      fs::create_directories(added.back());
-      std::error_code exists;
-      fs::create_directory_symlink(folder, links / *name, exists);
+  const auto add = [&](const fs::path& folder) {
+    if (std::ranges::count(folders, folder) == 0) folders.push_back(folder);
+  };
+  const auto provide = [&](const fs::path& header) {
+    std::error_code ignored;
+    for (const fs::path& folder : {own, group / "common", group / "common/op_kernel"}) {
+      // A bare name that is left may be one of the toolkit's.
+      if (header.has_parent_path() && fs::is_regular_file(folder / header, ignored)) return add(folder);
     }
-    if (linked.size() == known) return linked.empty() ? std::vector<fs::path>{} : added;
-    if (known == 0) searched.insert(searched.end(), added.begin(), added.end());
+    const auto name = std::find_if(header.begin(), header.end(), [](const fs::path& part) { return part != ".."; });
+    if (name == header.begin() || name == header.end()) return;
+    const fs::path folder = KernelFolderOf(*name, group);
+    if (folder.empty()) return;
+    linked.insert(*name);
+    // For "../NAME" from an op_kernel folder, and for "../../NAME" and so on from those below it.
+    fs::path below = links;
+    for (auto part = header.begin(); part != name; ++part) add(below /= "+");
+    fs::create_directories(below);
+    fs::create_directory_symlink(folder, links / *name, ignored);
+  };
+  for (size_t known = SIZE_MAX; known != folders.size() + linked.size();) {
+    known = folders.size() + linked.size();
+    compiler::SourceTree tree(folders);
+    tree.Add(source);
+    std::ranges::for_each(tree.OutsideHeaders(), provide);
   }
+  return {folders.begin() + std::ssize(includeDirs), folders.end()};
 }
 
 }  // namespace ascsim

@@ -43,6 +43,7 @@ Simulation Simulate(const Program& program, SessionOptions options, const std::v
     CheckInterruption();
     learnChip(entry.arch);
     if (simulation.couldNotRun.empty()) simulation.couldNotRun = entry.couldNotRun;
+    if (entry.output) run.outputs.push_back(*entry.output);
     if (!entry.launch) return;
 
     run.Add(*entry.launch);

@@ -60,7 +60,7 @@ Program Compiled(const TargetRequest& request) {
     if (kernel.sources.size() > 1 || !request.arguments.empty()) {
       throw std::runtime_error("a manifest runs by itself, with no other source and no arguments");
     }
-    kernel = OperatorProgram(kernel.sources[0], request.includeDirs);
+    kernel = OperatorProgram(kernel.sources[0], request);
   }
   const std::string chip = request.chip.empty() ? kernel.chip : request.chip;
   BuildRequest build{.sources = kernel.sources,

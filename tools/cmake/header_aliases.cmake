@@ -19,14 +19,14 @@ foreach(name ${operator_families} ${struct_families} kernel_base_types kernel_ba
         reg_compute/kernel_reg_compute_intf)
   alias_headers(kernel_operator.h ${name} basic_api/${name})
 endforeach()
-alias_headers(kernel_operator.h kernel_event kernel_log kernel_macros kernel_utils
+alias_headers(kernel_operator.h micro_api/kernel_micro_intf kernel_event kernel_log kernel_macros kernel_utils
   impl/dav_c220/kernel_operator_reg_others_impl utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
 
 foreach(name algorithm cmath tuple type_traits utility)
   alias_headers(ascendc/std.h std/${name} utils/std/${name})
 endforeach()
 
-foreach(folder lib lib/matmul adv_api/matmul)
+foreach(folder lib lib/matmul lib/matrix/matmul adv_api/matmul)
   alias_headers(ascendc/matmul/matmul.h ${folder}/matmul_intf ${folder}/matmul)
   alias_headers(ascendc/matmul/host_tiling.h ${folder}/matmul_tiling ${folder}/matmul_tiling_base ${folder}/bmm_tiling)
 endforeach()

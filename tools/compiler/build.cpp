@@ -1,6 +1,7 @@
 #include "tools/compiler/build.h"
 
 #include <algorithm>
+#include <sstream>
 
 #include "tools/compiler/cache.h"
 #include "tools/compiler/compile.h"
@@ -19,7 +20,7 @@ Words FlagsOf(const BuildRequest& request) {
   for (const std::string& define : request.defines) Append(flags, {"-D", define});
   for (const fs::path& folder : request.includeDirs) Append(flags, {"-I", folder});
   Append(flags, request.extraFlags);
-  if (const auto folder = WriteLaunchHeaders(request.sources)) Append(flags, {"-I", *folder});
+  if (const auto folder = CachedLaunchHeaders(request.sources)) Append(flags, {"-I", *folder});
   return flags;
 }
 
@@ -35,7 +36,34 @@ Words Surroundings(const BuildRequest& request) {
   return words;
 }
 
+// The preprocessor starts each stretch with a line such as `# 12 "file" 1 3`, in which a last 3 marks a system header.
+std::string WithoutSystemHeaders(const std::string& preprocessed) {
+  std::istringstream lines(preprocessed);
+  std::string kept;
+  bool isSystem = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("# ")) isSystem = line.ends_with(" 3") || line.ends_with(" 3 4");
+    if (!isSystem && !line.empty() && !line.starts_with('#')) kept += line + '\n';
+  }
+  return kept;
+}
+
 }  // namespace
+
+std::string PreprocessedUserCode(const BuildRequest& request) {
+  Words key = FlagsOf(request);
+  Options options = ParseOptions(key);
+  Append(key, Surroundings(request));
+  const Input source{request.sources.at(0), Language::AscendC};
+  Append(key, {"user code", source.word});
+  const auto preprocess = [&](const fs::path& output) {
+    options.output = output;
+    Dependencies dependencies = PreprocessSource(options, source);
+    WriteFile(output, WithoutSystemHeaders(ReadFile(output)));
+    return dependencies;
+  };
+  return ReadFile(Cached(key, ".i", preprocess).path);
+}
 
 fs::path BuildProgram(const BuildRequest& request) {
   Words key = FlagsOf(request);

@@ -28,6 +28,10 @@ struct CompileError : std::runtime_error {
 // `extern "C" const uint32_t ascsimProgramArch`. Throws CompileError, or std::runtime_error for bad input.
 std::filesystem::path BuildProgram(const BuildRequest& request);
 
+// The first source and the user's headers as the preprocessor leaves them, without ascsim's and the system's headers.
+// It is cached, and throws, like a program.
+std::string PreprocessedUserCode(const BuildRequest& request);
+
 // `ascsim cc`. The arguments are those after "cc", and the result is the exit status. It does not throw.
 int CompilerMain(const std::vector<std::string>& arguments);
 

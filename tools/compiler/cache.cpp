@@ -215,6 +215,14 @@ Product Cached(const Words& key, const std::string& extension, const Recipe& rec
   return product;
 }
 
+fs::path CachedText(const std::string& text, const std::string& extension) {
+  const auto write = [&](const fs::path& output) {
+    WriteFile(output, text);
+    return Dependencies{};
+  };
+  return Cached({"text", extension, text}, extension, write).path;
+}
+
 void TrimCache(uintmax_t bytes) {
   const int64_t longAgo = Now() - kGraceNanoseconds;
   std::multimap<int64_t, std::pair<fs::path, uintmax_t>> byAge;

@@ -49,6 +49,9 @@ using Recipe = std::function<Dependencies(const fs::path& output)>;
 // Returns what `recipe` last made under `key`, or runs it if that is gone or out of date.
 Product Cached(const Words& key, const std::string& extension, const Recipe& recipe);
 
+// A file that holds this text.
+fs::path CachedText(const std::string& text, const std::string& extension);
+
 // Removes the least recently used files down to `bytes`, and what interrupted builds have left.
 void TrimCache(uintmax_t bytes);
 

@@ -5,6 +5,7 @@
 #include "tools/compiler/build.h"
 #include "tools/compiler/cache.h"
 #include "tools/compiler/compile.h"
+#include "tools/compiler/launch_headers.h"
 #include "tools/compiler/toolchain.h"
 
 namespace ascsim {
@@ -21,6 +22,7 @@ Usage: ascsim cc [options] FILE...
   -o FILE                                 The output
   -c, -dc                                 Make an object; with -dc, device functions link across files
   -shared, -lib                           Make a shared or a static library
+  --launch-headers FOLDER                 Only write aclrtlaunch_NAME.h there, for each extern "C" kernel
   -x asc                                  Take the files that follow as Ascend C
   -g                                      Add debug information, for gdb
   -Xhost-start ... -Xhost-end             Flags for host code only
@@ -81,7 +83,7 @@ void CompileAndLink(const Options& options) {
   if (options.dependencyFile.wanted) WriteDependencyFile(options.dependencyFile, output, dependencies);
 }
 
-int Run(const Options& options) {
+int Run(Options options) {
   if (options.action == Action::Help) return std::fputs(kUsage, stdout) < 0 ? 2 : 0;
   if (options.action == Action::Query) {
     Words command = {Tool("clang++")};
@@ -97,8 +99,20 @@ int Run(const Options& options) {
       throw std::runtime_error("the output would overwrite the source " + source.word);
     }
   }
-  const bool links = options.action != Action::Object && options.action != Action::Preprocess;
+  const bool links = options.action != Action::Object && options.action != Action::Preprocess &&
+                     options.action != Action::LaunchHeaders;
   if (links ? options.inputs.empty() : sources.empty()) throw std::runtime_error("no input files");
+
+  std::vector<fs::path> files;
+  for (const Input& source : sources) files.emplace_back(source.word);
+  if (options.action == Action::LaunchHeaders) {
+    WriteLaunchHeaders(files, options.output);
+    return 0;
+  }
+  if (const std::optional<fs::path> folder = CachedLaunchHeaders(files)) {
+    options.includeDirs.push_back(*folder);
+    Append(options.searchFlags, {"-I", *folder});
+  }
 
   if (links) {
     CompileAndLink(options);

@@ -24,21 +24,27 @@ class Compilation {
     std::fputs(MergeDiagnostics(logs_, tree_).c_str(), stderr);
     if (!succeeded) throw CompileError("cannot compile " + source_.word);
     MergeObjects(objects_, object);
+    return AllDependencies();
+  }
 
+  Dependencies Preprocess() {
+    hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", HiddenBodies::None);
+    Words command = Command(FirstPass());
+    Append(command, {"-MD", "-MT", "object", "-MF", File(Pass::Host, ".d")});
+    Append(command, {"-E", "-o", options_.output.empty() ? "-" : options_.output});
+    if (!Process(command).Succeeds()) throw CompileError("cannot preprocess " + source_.word);
+    dependencies_.AddMakeRule(File(Pass::Host, ".d"));
+    return AllDependencies();
+  }
+
+ private:
+  Dependencies AllDependencies() {
     dependencies_.searched.insert(tree_.Searched().begin(), tree_.Searched().end());
     dependencies_.AddShadows(SearchedBeforeSystem(options_));
     dependencies_.Add(ToolchainFiles());
     return dependencies_;
   }
 
-  void Preprocess() {
-    hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", HiddenBodies::None);
-    Words command = Command(FirstPass());
-    Append(command, {"-E", "-o", options_.output.empty() ? "-" : options_.output});
-    if (!Process(command).Succeeds()) throw CompileError("cannot preprocess " + source_.word);
-  }
-
- private:
   fs::path File(Pass pass, const std::string& extension) const { return scratch_.Path() / (NameOf(pass) + extension); }
 
   bool MentionsAny(std::initializer_list<std::string_view> names) const {
@@ -187,6 +193,8 @@ Dependencies CompileSource(const Options& options, const Input& source, const fs
   return Compilation(options, source).Compile(object);
 }
 
-void PreprocessSource(const Options& options, const Input& source) { Compilation(options, source).Preprocess(); }
+Dependencies PreprocessSource(const Options& options, const Input& source) {
+  return Compilation(options, source).Preprocess();
+}
 
 }  // namespace ascsim::compiler

@@ -10,6 +10,6 @@ namespace ascsim::compiler {
 Dependencies CompileSource(const Options& options, const Input& source, const fs::path& object);
 
 // Writes what the host pass sees to `options.output`, or to stdout.
-void PreprocessSource(const Options& options, const Input& source);
+Dependencies PreprocessSource(const Options& options, const Input& source);
 
 }  // namespace ascsim::compiler

@@ -95,25 +95,31 @@ void AddLaunchHeaders(const std::string& source, std::map<std::string, std::stri
   }
 }
 
+std::map<std::string, std::string> LaunchHeadersOf(const std::vector<fs::path>& sources) {
+  std::map<std::string, std::string> headers;
+  for (const fs::path& source : sources) AddLaunchHeaders(ReadFile(source), headers);
+  return headers;
+}
+
 }  // namespace
 
-std::optional<fs::path> WriteLaunchHeaders(const std::vector<fs::path>& sources) {
-  Words texts;
-  for (const fs::path& source : sources) texts.push_back(ReadFile(source));
-  if (std::ranges::none_of(texts,
-                           [](const std::string& text) { return text.find("aclrtlaunch_") != std::string::npos; })) {
-    return std::nullopt;
+void WriteLaunchHeaders(const std::vector<fs::path>& sources, const fs::path& folder) {
+  fs::create_directories(folder);
+  for (const auto& [name, text] : LaunchHeadersOf(sources)) {
+    if (!fs::exists(folder / name) || ReadFile(folder / name) != text) WriteFile(folder / name, text);
   }
-  std::map<std::string, std::string> headers;
-  for (const std::string& text : texts) AddLaunchHeaders(text, headers);
+}
+
+std::optional<fs::path> CachedLaunchHeaders(const std::vector<fs::path>& sources) {
+  const auto asks = [](const fs::path& source) {
+    return fs::is_regular_file(source) && ReadFile(source).find("aclrtlaunch_") != std::string::npos;
+  };
+  if (std::ranges::none_of(sources, asks)) return std::nullopt;
 
   Words contents = {"launch headers"};
-  for (const auto& [name, text] : headers) contents.push_back(text);
+  for (const auto& [name, text] : LaunchHeadersOf(sources)) contents.push_back(text);
   const fs::path folder = CacheFolder() / HashOf(contents);
-  fs::create_directories(folder);
-  for (const auto& [name, text] : headers) {
-    if (!fs::exists(folder / name)) WriteFile(folder / name, text);
-  }
+  WriteLaunchHeaders(sources, folder);
   return folder;
 }
 

@@ -7,7 +7,10 @@
 
 namespace ascsim::compiler {
 
-// If a source asks for such a header, writes one for each `extern "C"` kernel of the sources and returns their folder.
-std::optional<fs::path> WriteLaunchHeaders(const std::vector<fs::path>& sources);
+// One for each `extern "C"` kernel of the sources. A header that would not change is left as it is.
+void WriteLaunchHeaders(const std::vector<fs::path>& sources, const fs::path& folder);
+
+// If one of the sources asks for such a header, writes them into the cache and returns their folder.
+std::optional<fs::path> CachedLaunchHeaders(const std::vector<fs::path>& sources);
 
 }  // namespace ascsim::compiler

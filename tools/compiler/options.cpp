@@ -100,6 +100,9 @@ class Parser {
       options_.action = Action::StaticLibrary;
     } else if (Word() == "-E") {
       options_.action = Action::Preprocess;
+    } else if (TakeValue("--launch-headers")) {
+      options_.action = Action::LaunchHeaders;
+      options_.output = value_;
     } else if (Matches(Word(), {"-help", "--help", "-h"})) {
       options_.action = Action::Help;
     } else if (Matches(Word(), {"--version", "-print-*", "-dumpversion", "-dumpmachine"})) {

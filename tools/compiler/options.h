@@ -8,7 +8,7 @@
 
 namespace ascsim::compiler {
 
-enum class Action : uint8_t { Program, SharedLibrary, StaticLibrary, Object, Preprocess, Query, Help };
+enum class Action : uint8_t { Program, SharedLibrary, StaticLibrary, Object, Preprocess, LaunchHeaders, Query, Help };
 
 enum class Language : uint8_t {
   AscendC,

@@ -8,6 +8,7 @@
 #include "ascsim/operator_launch.h"
 #include "sim/runtime/simulator.h"
 #include "tools/operator/verdict.h"
+#include "tools/session/outputs.h"
 
 namespace ascsim {
 namespace {
@@ -46,26 +47,28 @@ std::vector<uint64_t> ListDescriptor(const OperatorArgument& list, const std::ve
   return words;
 }
 
-TensorBytes TilingBytes(const Manifest& manifest, const TilingLayout& layout) {
-  TensorBytes tiling(layout.bytes);
-  for (size_t index = 0; index < manifest.tiling.size(); ++index) {
-    const TilingValue& value = manifest.tiling[index];
-    const TilingFieldLayout& field = layout.fields[index];
-    const std::string name = "the tiling field " + value.path;
+// `role` starts a field's name in messages.
+TensorBytes StructBytes(const std::string& role, const std::vector<FieldValue>& values, const StructLayout& layout) {
+  TensorBytes whole(layout.bytes);
+  for (size_t index = 0; index < values.size(); ++index) {
+    const FieldValue& value = values[index];
+    const FieldLayout& field = layout.fields[index];
+    const std::string name = role + value.path;
     if (field.arrayLength == 0 && value.isList) throw std::runtime_error(name + " takes one value, not a list");
     if (field.arrayLength != 0 && (!value.isList || value.numbers.size() > field.arrayLength)) {
       throw std::runtime_error(fmt::format("{} takes a list of up to {} values", name, field.arrayLength));
     }
     const TensorBytes bytes = EncodeNumbers(name, field.type, value.numbers);
-    if (field.offset + bytes.size() > tiling.size()) throw std::runtime_error(name + " lies past the struct's end");
-    std::ranges::copy(bytes, tiling.data() + field.offset);
+    if (field.offset + bytes.size() > whole.size()) throw std::runtime_error(name + " lies past the struct's end");
+    std::ranges::copy(bytes, whole.data() + field.offset);
   }
-  return tiling;
+  return whole;
 }
 
 class OperatorRun {
  public:
-  OperatorRun(const char* file, const TilingLayout& layout) : manifest_(ReadManifest(file)) {
+  OperatorRun(const char* file, const OperatorLayouts& layouts)
+      : manifest_(ReadManifest(file)), scalars_(StructBytes("the scalar ", manifest_.scalars, layouts.scalars)) {
     aclrtSetDevice(0);
     for (const OperatorArgument& argument : manifest_.arguments) AddArgument(argument);
     if (manifest_.workspaceBytes) {
@@ -74,12 +77,14 @@ class OperatorRun {
       systemWorkspace_ = AllocateOnDevice(reserved + *manifest_.workspaceBytes);
       pointers_.push_back(systemWorkspace_ + reserved);
     }
-    if (!manifest_.tilingStruct.empty()) pointers_.push_back(CopyToDevice(TilingBytes(manifest_, layout)));
+    if (!manifest_.tilingStruct.empty()) {
+      pointers_.push_back(CopyToDevice(StructBytes("the tiling field ", manifest_.tiling, layouts.tiling)));
+    }
   }
 
   bool Passes(OperatorLauncher launch) {
     CurrentSimulator().AddListener(writers_);
-    launch(manifest_.blocks, {pointers_.data(), systemWorkspace_});
+    launch(manifest_.blocks, {pointers_.data(), scalars_.data(), systemWorkspace_});
     bool passes = true;
     for (const Result& result : results_) {
       if (!result.tensor->save.empty()) SaveTensor(*result.tensor, result.memory);
@@ -87,7 +92,8 @@ class OperatorRun {
       const OutputVerdict verdict = JudgeOutput(*result.tensor, reinterpret_cast<Address>(result.memory),
                                                 result.expected, writers_, CurrentSimulator().AllPlaces());
       std::fputs(verdict.text.c_str(), stdout);
-      passes &= verdict.matches;
+      RecordOutput(verdict.record);
+      passes &= verdict.record.wrong == 0;
     }
     if (!judges_) std::puts("No output has an \"expect\", so the results were not checked.");
     return passes;
@@ -119,6 +125,7 @@ class OperatorRun {
   }
 
   Manifest manifest_;
+  TensorBytes scalars_;
   std::vector<std::vector<uint8_t*>> tensors_;  // Of each argument.
   std::vector<uint8_t*> pointers_;
   uint8_t* systemWorkspace_ = nullptr;
@@ -129,11 +136,13 @@ class OperatorRun {
 
 }  // namespace
 
-int RunOperator(const char* manifest, const TilingLayout& layout, OperatorLauncher launch) {
+int RunOperator(const char* manifest, const OperatorLayouts& layouts, OperatorLauncher launch) {
   try {
-    return OperatorRun(manifest, layout).Passes(launch) ? 0 : 1;
+    return OperatorRun(manifest, layouts).Passes(launch) ? 0 : 1;
+  } catch (const std::bad_alloc&) {
+    EndProgram({LaunchOutcome::Status::CouldNotRun, fmt::format("{}: its tensors do not fit in memory", manifest)});
   } catch (const std::exception& error) {
-    EndProgram({LaunchOutcome::Status::CouldNotRun, error.what()});
+    EndProgram({LaunchOutcome::Status::CouldNotRun, fmt::format("{}: {}", manifest, error.what())});
   }
 }
 

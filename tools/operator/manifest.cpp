@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <climits>
 #include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "isa/json_reader.h"
 #include "kernels/common/npy_file.h"
+#include "tools/operator/tensor_data.h"
 
 namespace ascsim {
 namespace {
@@ -17,6 +19,10 @@ using nlohmann::json;
 constexpr uint64_t kMostElements = uint64_t{1} << 30;
 constexpr size_t kMostAxes = 32;
 constexpr size_t kMostArguments = 128;
+constexpr size_t kMostTensors = 4096;
+constexpr uint64_t kMostTensorBytes = uint64_t{1} << 34;
+constexpr size_t kMostFields = 8192;
+constexpr size_t kLongestName = 256;
 constexpr double kLargestNumber = std::numeric_limits<double>::max();
 
 constexpr const char* kTaskTypes[] = {"AIV_ONLY",    "AIC_ONLY",    "MIX_AIV_1_0",
@@ -30,6 +36,7 @@ std::string CheckedName(JsonReader& reader, const std::string& key, const std::s
   const auto isAllowed = [&](unsigned char letter) {
     return std::isalnum(letter) != 0 || letter == '_' || punctuation.find(static_cast<char>(letter)) != text.npos;
   };
+  if (text.size() > kLongestName) reader.Fail(key, "has a name that is past the limit of 256 characters");
   if (text.empty() || !std::ranges::all_of(text, isAllowed)) {
     reader.Fail(key, fmt::format("has \"{}\", which is not a C++ name", text));
   }
@@ -42,7 +49,13 @@ ManifestNumber NumberIn(JsonReader& reader, const std::string& key, const json& 
   if (value.is_number_integer()) return value.get<int64_t>();
   if (value.is_number()) return value.get<double>();
   if (value == "inf" || value == "-inf" || value == "nan") return std::stod(value.get<std::string>());
-  reader.Fail(key, fmt::format("has {}, which is not a number", value.dump()));
+  reader.Fail(key, fmt::format("has {:.40}, which is not a number", value.dump()));
+}
+
+std::vector<size_t> ExtentsOf(const json& value) {
+  std::vector<size_t> extents;
+  for (const json* row = &value; row->is_array() && !row->empty(); row = &row->front()) extents.push_back(row->size());
+  return extents;
 }
 
 // Row by row. The rows of one list must be equally long, so that none can shift the others.
@@ -50,10 +63,33 @@ std::vector<ManifestNumber> NumbersIn(JsonReader& reader, const std::string& key
   if (!value.is_array()) return {NumberIn(reader, key, value)};
   std::vector<ManifestNumber> numbers;
   for (const json& row : value) {
-    if (row.size() != value[0].size()) reader.Fail(key, "has rows of different lengths");
+    if (ExtentsOf(row) != ExtentsOf(value[0])) reader.Fail(key, "has rows of different lengths");
     std::ranges::copy(NumbersIn(reader, key, row), std::back_inserter(numbers));
   }
   return numbers;
+}
+
+// A list may merge neighbouring axes, but [3][2] is not the shape [2, 3].
+bool RowsFit(const std::vector<size_t>& extents, const TensorSpec& tensor) {
+  std::set<uint64_t> strides = {1};
+  uint64_t stride = IsComplex(tensor.type) ? 2 : 1;
+  strides.insert(stride);
+  for (size_t axis = tensor.shape.size(); axis-- > 0;) strides.insert(stride *= tensor.shape[axis]);
+  uint64_t row = 1;
+  for (size_t axis = extents.size(); axis-- > 1;) {
+    if (!strides.contains(row *= extents[axis])) return false;
+  }
+  return true;
+}
+
+// Puts the file and key before the message of an error in `work`.
+template <class Work>
+auto Blaming(JsonReader& reader, const std::string& key, Work work) {
+  try {
+    return work();
+  } catch (const std::runtime_error& error) {
+    reader.Fail(key, std::string("cannot be used: ") + error.what());
+  }
 }
 
 class ManifestReader {
@@ -67,8 +103,10 @@ class ManifestReader {
     ReadBuild(reader);
     manifest_.blocks = static_cast<uint32_t>(reader.Whole("blocks", 1, 65535));
     for (JsonReader& input : Items(reader, "inputs")) ReadArgument(input, false);
+    manifest_.inputs = manifest_.arguments.size();
     for (JsonReader& output : Items(reader, "outputs")) ReadArgument(output, true);
     if (manifest_.arguments.size() > kMostArguments) reader.Fail("inputs", "and the outputs are more than 128");
+    if (reader.Has("scalars")) ReadScalars(reader);
     if (reader.Has("workspace")) manifest_.workspaceBytes = reader.Whole("workspace", 0, uint64_t{1} << 36);
     if (reader.Has("tiling")) ReadTiling(reader.Object("tiling"));
     reader.RejectOtherKeys();
@@ -77,23 +115,29 @@ class ManifestReader {
   }
 
  private:
-  fs::path Resolved(const std::string& path) const { return fs::absolute(manifest_.file).parent_path() / path; }
+  fs::path Resolved(JsonReader& reader, const std::string& key, const std::string& path) const {
+    if (path.size() > PATH_MAX || path.find('\0') != std::string::npos) reader.Fail(key, "is not a path");
+    return fs::absolute(manifest_.file).parent_path() / path;
+  }
 
   fs::path Existing(JsonReader& reader, const std::string& key, const std::string& text, bool isFolder = false) {
-    const fs::path path = Resolved(text);
-    if (!(isFolder ? fs::is_directory(path) : fs::is_regular_file(path))) {
+    const fs::path path = Resolved(reader, key, text);
+    std::error_code unreadable;
+    if (!(isFolder ? fs::is_directory(path, unreadable) : fs::is_regular_file(path, unreadable))) {
       reader.Fail(key, fmt::format("names {}, which is not a {}", path.string(), isFolder ? "folder" : "file"));
     }
     return read_.emplace_back(fs::canonical(path));
   }
 
-  std::vector<JsonReader> Items(JsonReader& reader, const std::string& key) const {
+  std::vector<JsonReader> Items(JsonReader& reader, const std::string& key, const std::string& parent = "") const {
     const json& list = reader.Value(key);
     if (!list.is_array() || !std::all_of(list.begin(), list.end(), [](const json& item) { return item.is_object(); })) {
       reader.Fail(key, "must be a list of objects");
     }
+    if (list.size() > kMostTensors) reader.Fail(key, "is past the limit of 4,096 tensors");
     std::vector<JsonReader> items;
-    for (const json& item : list) items.emplace_back(item, manifest_.file, fmt::format("{}[{}].", key, items.size()));
+    for (const json& item : list)
+      items.emplace_back(item, manifest_.file, fmt::format("{}{}[{}].", parent, key, items.size()));
     return items;
   }
 
@@ -137,11 +181,17 @@ class ManifestReader {
     return seeded;
   }
 
+  static std::array<std::pair<const char*, const TensorContents*>, 2> ContentsOf(const TensorSpec& tensor) {
+    return {{{"data", &tensor.data}, {"expect", &tensor.expected}}};
+  }
+
   static std::vector<size_t> ReadShape(JsonReader& reader, const TensorSpec& tensor) {
     if (!reader.Has("shape")) {
-      for (const TensorContents* contents : {&tensor.data, &tensor.expected}) {
+      for (const auto& [key, contents] : ContentsOf(tensor)) {
         const auto* file = std::get_if<fs::path>(contents);
-        if (file != nullptr && file->extension() == ".npy") return kernels::NpyReader(*file).Extents();
+        if (file != nullptr && file->extension() == ".npy") {
+          return Blaming(reader, key, [&] { return kernels::NpyReader(*file).Extents(); });
+        }
       }
     }
     const json& shape = reader.Value("shape");
@@ -155,13 +205,27 @@ class ManifestReader {
   TensorSpec ReadTensor(JsonReader& reader, TensorSpec tensor, bool isOutput) {
     if (!isOutput || reader.Has("data")) tensor.data = ReadContents(reader, "data");
     if (reader.Has("expect")) tensor.expected = ReadContents(reader, "expect");
-    if (reader.Has("save")) tensor.save = Resolved(reader.Text("save"));
+    if (reader.Has("save")) tensor.save = Resolved(reader, "save", reader.Text("save"));
     tensor.shape = ReadShape(reader, tensor);
     double elements = 1;
-    for (const size_t extent : tensor.shape) elements *= static_cast<double>(extent);
+    for (const size_t extent : tensor.shape) elements *= static_cast<double>(std::max<size_t>(extent, 1));
     if (elements > kMostElements || tensor.shape.size() > kMostAxes) {
       reader.Fail("shape", "is past the limit of 2^30 elements or 32 axes");
     }
+    tensorBytes_ += tensor.Bytes();
+    if (++tensors_ > kMostTensors || tensorBytes_ > kMostTensorBytes) {
+      reader.Fail("shape", "takes the manifest past the limit of 4,096 tensors or 16 GiB");
+    }
+
+    for (const auto& [key, contents] : ContentsOf(tensor)) {
+      Blaming(reader, key, [&] { CheckContents(tensor, *contents); });
+      const std::vector<size_t> extents = reader.Has(key) ? ExtentsOf(reader.Value(key)) : std::vector<size_t>{};
+      if (!RowsFit(extents, tensor)) {
+        reader.Fail(key, fmt::format("is laid out as [{}], but the shape is [{}]", fmt::join(extents, ", "),
+                                     fmt::join(tensor.shape, ", ")));
+      }
+    }
+    if (!tensor.save.empty()) Blaming(reader, "save", [&] { CheckSave(tensor); });
     return tensor;
   }
 
@@ -208,7 +272,7 @@ class ManifestReader {
 
     argument.isList = reader.Has("list");
     if (argument.isList) {
-      for (JsonReader& item : Items(reader, "list")) {
+      for (JsonReader& item : Items(reader, "list", argument.name + '.')) {
         tensor.name = fmt::format("{}[{}]", argument.name, argument.tensors.size());
         argument.tensors.push_back(ReadTensor(item, tensor, isOutput));
         item.RejectOtherKeys();
@@ -221,15 +285,20 @@ class ManifestReader {
     manifest_.arguments.push_back(argument);
   }
 
-  void ReadField(JsonReader& reader, const std::string& path, const json& value) {
+  static void ReadField(JsonReader& reader, const std::string& key, const std::string& path, const json& value,
+                        std::vector<FieldValue>& fields) {
     if (value.is_object()) {
       for (const auto& item : value.items()) {
-        ReadField(reader, (path.empty() ? "" : path + '.') + CheckedName(reader, "fields", item.key()), item.value());
+        const std::string member = (path.empty() ? "" : path + '.') + CheckedName(reader, key, item.key());
+        ReadField(reader, key, member, item.value(), fields);
       }
     } else if (value.is_array() && !value.empty() && value[0].is_structured()) {
-      for (size_t row = 0; row < value.size(); ++row) ReadField(reader, fmt::format("{}[{}]", path, row), value[row]);
+      for (size_t row = 0; row < value.size(); ++row) {
+        ReadField(reader, key, fmt::format("{}[{}]", path, row), value[row], fields);
+      }
     } else {
-      manifest_.tiling.push_back({path, NumbersIn(reader, "fields." + path, value), value.is_array()});
+      if (fields.size() == kMostFields) reader.Fail(key, "is past the limit of 8,192 fields");
+      fields.push_back({path, NumbersIn(reader, key + '.' + path, value), value.is_array()});
     }
   }
 
@@ -239,8 +308,13 @@ class ManifestReader {
       manifest_.tilingHeaders.push_back(Existing(reader, "headers", header));
     }
     reader.Object("fields");
-    ReadField(reader, "", reader.Value("fields"));
+    ReadField(reader, "fields", "", reader.Value("fields"), manifest_.tiling);
     reader.RejectOtherKeys();
+  }
+
+  void ReadScalars(JsonReader& reader) {
+    manifest_.scalarNames = reader.Object("scalars").Keys();
+    ReadField(reader, "scalars", "", reader.Value("scalars"), manifest_.scalars);
   }
 
   void RequireSafeSaves() {
@@ -251,9 +325,9 @@ class ManifestReader {
         const fs::path path = fs::weakly_canonical(tensor.save);
         if (std::ranges::count(read_, path) > 0 || (path.extension() != ".npy" && path.extension() != ".bin")) {
           throw std::runtime_error(
-              fmt::format("cannot save {} as {}: it must be a .npy or .bin file that this run "
+              fmt::format("{}: cannot save {} as {}: it must be a .npy or .bin file that this run "
                           "does not otherwise use",
-                          tensor.name, path.string()));
+                          manifest_.file.string(), tensor.name, path.string()));
         }
         read_.push_back(path);
       }
@@ -262,6 +336,8 @@ class ManifestReader {
 
   Manifest manifest_;
   std::vector<fs::path> read_;
+  size_t tensors_ = 0;
+  uint64_t tensorBytes_ = 0;
 };
 
 }  // namespace

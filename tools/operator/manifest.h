@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "isa/data_type.h"
+#include "isa/numbers/float_format.h"
 
 namespace ascsim {
 
@@ -35,6 +35,8 @@ struct TensorSpec {
   std::filesystem::path save;
 
   uint64_t Elements() const;
+  uint64_t Numbers() const { return Elements() * (IsComplex(type) ? 2 : 1); }
+  uint64_t Bytes() const { return BytesOf(type, Elements()); }
 };
 
 struct OperatorArgument {
@@ -46,7 +48,8 @@ struct OperatorArgument {
   std::vector<TensorSpec> tensors;  // None for an optional argument that is absent.
 };
 
-struct TilingValue {
+// A member of the tiling, or a scalar parameter or a member of one.
+struct FieldValue {
   std::string path;  // As C++ names it: "rows", "matmul.baseM", "parts[1].offset".
   std::vector<ManifestNumber> numbers;
   bool isList = false;
@@ -61,18 +64,21 @@ struct Manifest {
   std::vector<std::filesystem::path> includeDirs;
   std::vector<std::string> defines;
   std::string kernelType;  // "AIV_ONLY", or "" for what the source says.
-  uint64_t tilingKey = 0;
+  std::optional<uint64_t> tilingKey;
   std::vector<std::string> templateArguments;
 
   uint32_t blocks = 1;
   std::vector<OperatorArgument> arguments;  // The inputs, then the outputs.
+  size_t inputs = 0;
   std::optional<uint64_t> workspaceBytes;
   std::string tilingStruct;  // "" if the entry takes no tiling.
   std::vector<std::filesystem::path> tilingHeaders;
-  std::vector<TilingValue> tiling;
+  std::vector<FieldValue> tiling;
+  std::vector<std::string> scalarNames;
+  std::vector<FieldValue> scalars;
 };
 
-// Paths come back absolute. Throws std::runtime_error.
+// Paths come back absolute, and the tensors' contents fit them. Throws std::runtime_error.
 Manifest ReadManifest(const std::filesystem::path& file);
 
 }  // namespace ascsim

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cmath>
+#include <cstring>
 #include <fstream>
 #include <random>
 
@@ -17,8 +18,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-uint64_t PartCount(const TensorSpec& tensor) { return tensor.Elements() * (IsComplex(tensor.type) ? 2 : 1); }
-uint64_t TensorSize(const TensorSpec& tensor) { return BytesOf(tensor.type, tensor.Elements()); }
+// Long lists of numbers take far more memory than the tensor, so they are handled in pieces.
+constexpr size_t kNumbersAPiece = 4096;
 
 std::string NpyTypeOf(const TensorSpec& tensor) {
   const std::string type = SpellingOf(tensor.type).npy;
@@ -27,50 +28,73 @@ std::string NpyTypeOf(const TensorSpec& tensor) {
       fmt::format("a .npy file cannot hold the {} of {}; use a .bin file", NameOf(tensor.type), tensor.name));
 }
 
-// The ml_dtypes package saves its formats as opaque elements.
+// The ml_dtypes package saves its formats as opaque elements, apart from e5m2. One byte has no byte order.
 bool IsNpyTypeOf(const std::string& type, const TensorSpec& tensor) {
   const std::string wanted = NpyTypeOf(tensor);
+  if (type.empty() || (type[0] != '<' && type[0] != '|' && (type[0] != '>' || wanted[0] != '|'))) return false;
+  const std::string kind = type.substr(1);
   const bool travelsAsCodes = IsFloat(tensor.type) && wanted[1] == 'u';
-  const std::string opaque = 'V' + wanted.substr(2);
-  return type == wanted || (travelsAsCodes && (type == '<' + opaque || type == '|' + opaque));
+  return kind == wanted.substr(1) || (travelsAsCodes && kind == 'V' + wanted.substr(2)) ||
+         (tensor.type == DataType::F8E5M2 && kind == "f1");
 }
 
-TensorBytes ReadTensorFile(const TensorSpec& tensor, const fs::path& file) {
-  TensorBytes bytes(TensorSize(tensor));
+// Returns where the elements start.
+uint64_t CheckTensorFile(const TensorSpec& tensor, const fs::path& file) {
   const auto refuse = [&](const std::string& has, const std::string& needs) {
     throw std::runtime_error(fmt::format("{} has {}, but {} is {} [{}]{}", file.string(), has, tensor.name,
                                          NameOf(tensor.type), fmt::join(tensor.shape, ", "), needs));
   };
+  uint64_t start = 0;
   if (file.extension() == ".npy") {
-    kernels::NpyReader reader(file);
-    if (!IsNpyTypeOf(reader.Type(), tensor))
-      refuse("dtype '" + reader.Type() + "'", ", as '" + NpyTypeOf(tensor) + "'");
+    const kernels::NpyReader reader(file);
+    if (const std::string type = reader.Type(); !IsNpyTypeOf(type, tensor)) {
+      refuse(fmt::format("{}dtype '{}'", type.starts_with('>') ? "the big-endian " : "", type),
+             ", as '" + NpyTypeOf(tensor) + "'");
+    }
     if (reader.Extents() != tensor.shape) refuse(fmt::format("shape [{}]", fmt::join(reader.Extents(), ", ")), "");
-    reader.ReadElements(bytes.data(), bytes.size());
-    return bytes;
+    start = reader.PreambleBytes();
+  } else if (file.extension() != ".bin") {
+    throw std::runtime_error(file.string() + " is neither a .npy nor a .bin file");
   }
-  if (file.extension() != ".bin") throw std::runtime_error(file.string() + " is neither a .npy nor a .bin file");
-  if (fs::file_size(file) != bytes.size()) {
-    refuse(fmt::format("{} B", fs::file_size(file)), fmt::format(", which takes {} B", bytes.size()));
+  if (const uint64_t bytes = fs::file_size(file) - start; bytes != tensor.Bytes()) {
+    refuse(fmt::format("{} B of elements", bytes), fmt::format(", which takes {} B", tensor.Bytes()));
   }
+  return start;
+}
+
+TensorBytes ReadTensorFile(const TensorSpec& tensor, const fs::path& file) {
   std::ifstream in(file, std::ios::binary);
+  in.seekg(static_cast<std::streamoff>(CheckTensorFile(tensor, file)));
+  TensorBytes bytes(tensor.Bytes());
   if (!in.read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))) {
     throw std::runtime_error("cannot read " + file.string());
   }
   return bytes;
 }
 
+template <class NextNumber>
+TensorBytes Generate(const TensorSpec& tensor, NextNumber next) {
+  TensorBytes bytes;
+  bytes.reserve(tensor.Bytes());
+  std::vector<ManifestNumber> piece;
+  for (uint64_t done = 0; done < tensor.Numbers(); done += piece.size()) {
+    piece.resize(std::min<uint64_t>(kNumbersAPiece, tensor.Numbers() - done));
+    std::ranges::generate(piece, std::ref(next));
+    const TensorBytes encoded = EncodeNumbers(tensor.name, tensor.type, piece);
+    bytes.insert(bytes.end(), encoded.begin(), encoded.end());
+  }
+  return bytes;
+}
+
 // The standard fixes this engine's output, but not that of its distributions.
-std::vector<ManifestNumber> Draw(const TensorSpec& tensor, SeededValues seeded) {
+TensorBytes Draw(const TensorSpec& tensor, SeededValues seeded) {
   std::mt19937_64 engine(seeded.seed);
   const bool isWhole = IsInteger(tensor.type);
   const ManifestNumber width = ManifestNumber{seeded.high} - seeded.low + (isWhole ? 1 : 0);
-  std::vector<ManifestNumber> numbers(PartCount(tensor));
-  for (ManifestNumber& number : numbers) {
+  return Generate(tensor, [&] {
     const ManifestNumber offset = static_cast<ManifestNumber>(engine() >> 11) * 0x1p-53L * width;
-    number = seeded.low + (isWhole ? std::floor(offset) : offset);
-  }
-  return numbers;
+    return seeded.low + (isWhole ? std::floor(offset) : offset);
+  });
 }
 
 void RequireWhole(const std::string& name, DataType type, ManifestNumber number) {
@@ -107,26 +131,53 @@ TensorBytes EncodeNumbers(const std::string& name, DataType type, std::span<cons
   return bytes;
 }
 
-std::vector<double> DecodeNumbers(const TensorSpec& tensor, const void* bytes) {
-  std::vector<double> values(PartCount(tensor));
-  if (!values.empty()) Convert({DataType::F64, PartTypeOf(tensor.type)}, values.data(), bytes, values.size());
-  return values;
+ManifestNumber TensorNumbers::operator[](size_t index) {
+  // A double does not hold every 64-bit integer.
+  if (tensor_.type == DataType::I64 || tensor_.type == DataType::U64) {
+    uint64_t word = 0;
+    std::memcpy(&word, bytes_ + index * sizeof word, sizeof word);
+    if (tensor_.type == DataType::I64) return static_cast<int64_t>(word);
+    return word;
+  }
+  if (index - first_ >= piece_.size()) {
+    const DataType part = PartTypeOf(tensor_.type);
+    first_ = index - index % kNumbersAPiece;
+    piece_.resize(std::min<uint64_t>(kNumbersAPiece, tensor_.Numbers() - first_));
+    Convert({DataType::F64, part}, piece_.data(), bytes_ + BytesOf(part, first_), piece_.size());
+  }
+  return piece_[index - first_];
+}
+
+void CheckContents(const TensorSpec& tensor, const TensorContents& contents) {
+  if (const auto* file = std::get_if<fs::path>(&contents)) CheckTensorFile(tensor, *file);
+  if (const auto* fill = std::get_if<ManifestNumber>(&contents)) EncodeNumbers(tensor.name, tensor.type, {fill, 1});
+  if (const auto* numbers = std::get_if<std::vector<ManifestNumber>>(&contents)) {
+    if (numbers->size() != tensor.Numbers()) {
+      throw std::runtime_error(
+          fmt::format("{} takes {} values, not {}", tensor.name, tensor.Numbers(), numbers->size()));
+    }
+    EncodeNumbers(tensor.name, tensor.type, *numbers);
+  }
 }
 
 TensorBytes BytesOfTensor(const TensorSpec& tensor, const TensorContents& contents) {
-  const auto encode = [&](const std::vector<ManifestNumber>& numbers) {
-    if (numbers.size() != PartCount(tensor)) {
-      throw std::runtime_error(
-          fmt::format("{} takes {} values, not {}", tensor.name, PartCount(tensor), numbers.size()));
-    }
-    return EncodeNumbers(tensor.name, tensor.type, numbers);
-  };
   if (const auto* file = std::get_if<fs::path>(&contents)) return ReadTensorFile(tensor, *file);
-  if (const auto* fill = std::get_if<ManifestNumber>(&contents)) return encode(std::vector(PartCount(tensor), *fill));
-  if (const auto* numbers = std::get_if<std::vector<ManifestNumber>>(&contents)) return encode(*numbers);
-  if (const auto* seeded = std::get_if<SeededValues>(&contents)) return encode(Draw(tensor, *seeded));
-  TensorBytes unlikely(TensorSize(tensor), IsInteger(tensor.type) ? 0xA5 : 0xFF);
+  if (const auto* fill = std::get_if<ManifestNumber>(&contents)) return Generate(tensor, [&] { return *fill; });
+  if (const auto* numbers = std::get_if<std::vector<ManifestNumber>>(&contents)) {
+    return EncodeNumbers(tensor.name, tensor.type, *numbers);
+  }
+  if (const auto* seeded = std::get_if<SeededValues>(&contents)) return Draw(tensor, *seeded);
+  TensorBytes unlikely(tensor.Bytes(), IsInteger(tensor.type) ? 0xA5 : 0xFF);
   return unlikely;
+}
+
+void CheckSave(const TensorSpec& tensor) {
+  if (tensor.save.extension() == ".npy") NpyTypeOf(tensor);
+  const bool isTaken = fs::exists(tensor.save);
+  if (isTaken && !fs::is_regular_file(tensor.save)) throw std::runtime_error(tensor.save.string() + " is not a file");
+  if (access(tensor.save.parent_path().c_str(), W_OK) != 0 || (isTaken && access(tensor.save.c_str(), W_OK) != 0)) {
+    throw std::system_error(errno, std::generic_category(), "cannot write " + tensor.save.string());
+  }
 }
 
 void SaveTensor(const TensorSpec& tensor, const void* bytes) {
@@ -134,7 +185,7 @@ void SaveTensor(const TensorSpec& tensor, const void* bytes) {
       tensor.save.extension() == ".npy" ? kernels::NpyPreamble(NpyTypeOf(tensor), tensor.shape) : "";
   const fs::path partial = fmt::format("{}.{}.partial", tensor.save.string(), getpid());
   std::ofstream out(partial, std::ios::binary);
-  (out << preamble).write(static_cast<const char*>(bytes), static_cast<std::streamsize>(TensorSize(tensor)));
+  (out << preamble).write(static_cast<const char*>(bytes), static_cast<std::streamsize>(tensor.Bytes()));
   out.close();
   if (out && std::rename(partial.c_str(), tensor.save.c_str()) == 0) return;
   const int error = errno;

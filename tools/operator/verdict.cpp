@@ -3,10 +3,9 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <cstring>
 #include <set>
 
-#include "isa/numbers/float_format.h"
+#include "traces/listeners/locator.h"
 
 namespace ascsim {
 namespace {
@@ -17,56 +16,70 @@ class OutputComparison {
   OutputComparison(const TensorSpec& tensor, Address address, const TensorBytes& expected, const LastWriters& writers)
       : tensor_(tensor),
         address_(address),
-        expectedBytes_(expected),
         writers_(writers),
-        actual_(DecodeNumbers(tensor, ActualBytes())),
-        expected_(DecodeNumbers(tensor, expected.data())) {
-    for (size_t index = 0; index < actual_.size(); ++index) {
-      if (!IsRight(index)) wrong_.push_back(index);
-      if (Error(index) > Error(worst_)) worst_ = index;
+        actual_(tensor, reinterpret_cast<const uint8_t*>(address)),
+        expected_(tensor, expected.data()) {
+    for (uint32_t index = 0; index < tensor.Numbers(); ++index) {
+      const double error = Error(index);
+      if (!IsRight(index, error)) wrong_.push_back(index);
+      if (error <= largestError_) continue;
+      largestError_ = error;
+      worst_ = index;
     }
   }
 
-  OutputVerdict Verdict(const Places& places) const {
+  OutputRecord Record(const Places& places) {
+    OutputRecord record{tensor_.name, tensor_.Numbers(), wrong_.size(), fmt::format("{:.3g}", largestError_)};
+    if (wrong_.empty()) return record;
+    record.first = ElementAt(wrong_[0]);
+    record.where = Positions();
+    record.what = Symptoms();
+    if (const LastWriters::Writer* writer = WriterOf(wrong_[0])) {
+      record.locations = Locator(places).Resolve({.locations = {{writer->place, Origin(record.first)}}}).locations;
+    }
+    return record;
+  }
+
+  std::string Text(const OutputRecord& record) {
     const std::string tolerances =
         fmt::format("rtol {:g}, atol {:g}", tensor_.relativeTolerance, tensor_.absoluteTolerance);
     if (wrong_.empty()) {
-      return {true, fmt::format("{}: all {} values match ({}); the largest error is {:.3g}\n", tensor_.name,
-                                actual_.size(), tolerances, actual_.empty() ? 0 : Error(worst_))};
+      return fmt::format("{}: all {} values match ({}); the largest error is {}\n", record.name, record.values,
+                         tolerances, record.largestError);
     }
     std::string text =
-        fmt::format("{}: MISMATCH in {} of {} values ({})\n", tensor_.name, wrong_.size(), actual_.size(), tolerances);
-    text += fmt::format("  first: {}\n{}", Describe(wrong_[0]), Origin(wrong_[0], places));
-    if (worst_ != wrong_[0] && !IsRight(worst_)) text += fmt::format("  worst: {}\n", Describe(worst_));
-    return {false, text + fmt::format("  where: {}\n", Positions()) + Symptoms()};
+        fmt::format("{}: MISMATCH in {} of {} values ({})\n  first: {}\n    {}\n", record.name, record.wrong,
+                    record.values, tolerances, Describe(record.first), Origin(record.first));
+    const auto addLine = [&](const StackFrame& frame) {
+      text += fmt::format("      {}:{} in {}\n", frame.position.file, frame.position.line, frame.function);
+    };
+    for (const FindingRecord::Location& location : record.locations) {
+      addLine(location.frame);
+      std::ranges::for_each(location.callers, addLine);
+    }
+    if (worst_ != wrong_[0] && !IsRight(worst_, largestError_)) {
+      text += fmt::format("  worst: {}\n", Describe(ElementAt(worst_)));
+    }
+    return text + fmt::format("  where: {}\n  what:  {}\n", record.where, record.what);
   }
 
  private:
-  const uint8_t* ActualBytes() const { return reinterpret_cast<const uint8_t*>(address_); }
-  uint64_t OffsetOf(size_t index) const { return index * BitsOf(PartTypeOf(tensor_.type)) / 8; }
-  const LastWriters::Writer* WriterOf(size_t index) const { return writers_.Find(address_, OffsetOf(index)); }
-
-  // A double does not hold every 64-bit integer.
-  ManifestNumber Exact(const uint8_t* bytes, size_t index, double decoded) const {
-    if (tensor_.type != DataType::I64 && tensor_.type != DataType::U64) return decoded;
-    uint64_t word = 0;
-    std::memcpy(&word, bytes + OffsetOf(index), sizeof word);
-    if (tensor_.type == DataType::I64) return static_cast<int64_t>(word);
-    return word;
+  const LastWriters::Writer* WriterOf(size_t index) const {
+    return writers_.Find(address_, index * BitsOf(PartTypeOf(tensor_.type)) / 8);
   }
-  ManifestNumber Actual(size_t index) const { return Exact(ActualBytes(), index, actual_[index]); }
-  ManifestNumber Expected(size_t index) const { return Exact(expectedBytes_.data(), index, expected_[index]); }
 
-  double Error(size_t index) const {
-    if (Actual(index) == Expected(index) || (std::isnan(actual_[index]) && std::isnan(expected_[index]))) return 0;
-    const auto error = static_cast<double>(std::abs(Actual(index) - Expected(index)));
+  double Error(size_t index) {
+    const ManifestNumber actual = actual_[index];
+    const ManifestNumber expected = expected_[index];
+    if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return 0;
+    const auto error = static_cast<double>(std::abs(actual - expected));
     return std::isnan(error) ? HUGE_VAL : error;
   }
 
-  bool IsRight(size_t index) const {
-    const double error = Error(index);
-    const double allowed = tensor_.absoluteTolerance + tensor_.relativeTolerance * std::abs(expected_[index]);
-    return error == 0 || (std::isfinite(error) && error <= allowed);
+  bool IsRight(size_t index, double error) {
+    if (error == 0) return true;
+    return std::isfinite(error) &&
+           error <= tensor_.absoluteTolerance + tensor_.relativeTolerance * std::abs(expected_[index]);
   }
 
   std::vector<size_t> CoordinatesOf(size_t index) const {
@@ -78,27 +91,33 @@ class OutputComparison {
     return coordinates;
   }
 
-  std::string Describe(size_t index) const {
+  OutputRecord::Element ElementAt(size_t index) {
     const char* part = !IsComplex(tensor_.type) ? "" : index % 2 == 0 ? ".real" : ".imag";
     const int digits = IsInteger(tensor_.type) ? 20 : 9;
-    return fmt::format("{}[{}]{} is {:.{}g}, expected {:.{}g}", tensor_.name, fmt::join(CoordinatesOf(index), ", "),
-                       part, Actual(index), digits, Expected(index), digits);
+    OutputRecord::Element element{.index = CoordinatesOf(index),
+                                  .value = fmt::format("{:.{}g}", actual_[index], digits),
+                                  .expected = fmt::format("{:.{}g}", expected_[index], digits)};
+    element.name = fmt::format("{}[{}]{}", tensor_.name, fmt::join(element.index, ", "), part);
+    if (const LastWriters::Writer* writer = WriterOf(index)) {
+      element.instruction = writer->instruction;
+      element.core = writers_.CoreName(writer->core);
+      element.cycle = writer->done;
+    }
+    return element;
   }
 
-  std::string Origin(size_t index, const Places& places) const {
-    const LastWriters::Writer* writer = WriterOf(index);
-    if (writer == nullptr) return "    no instruction wrote it\n";
-    std::string text = fmt::format("    written by {} on {} at cycle {}\n", writer->instruction,
-                                   writers_.CoreName(writer->core), writer->done);
-    for (const Frame& frame : places.Stack(writer->place)) {
-      text += fmt::format("      {}:{} in {}\n", frame.file, frame.line, frame.function);
-    }
-    return text;
+  static std::string Describe(const OutputRecord::Element& element) {
+    return fmt::format("{} is {}, expected {}", element.name, element.value, element.expected);
+  }
+
+  static std::string Origin(const OutputRecord::Element& element) {
+    if (element.instruction.empty()) return "no instruction wrote it";
+    return fmt::format("written by {} on {} at cycle {}", element.instruction, element.core, element.cycle);
   }
 
   // The smallest box around the wrong values, and how they lie in memory.
   std::string Positions() const {
-    if (wrong_.size() == actual_.size()) return "everywhere";
+    if (wrong_.size() == tensor_.Numbers()) return "everywhere";
     std::vector<size_t> low = CoordinatesOf(wrong_[0]);
     std::vector<size_t> high = low;
     std::vector<size_t> runStarts;
@@ -114,7 +133,7 @@ class OutputComparison {
     for (size_t axis = 0; axis < low.size(); ++axis) box.push_back(fmt::format("{}:{}", low[axis], high[axis] + 1));
     const std::string within = fmt::format("within [{}]", fmt::join(box, ", "));
     if (runStarts.size() == 1)
-      return within + (wrong_.back() + 1 == actual_.size() ? ", one run to the end" : ", one run");
+      return within + (wrong_.back() + 1 == tensor_.Numbers() ? ", one run to the end" : ", one run");
 
     const size_t length = wrong_.size() / runStarts.size();
     const size_t period = runStarts[1] - runStarts[0];
@@ -126,7 +145,7 @@ class OutputComparison {
     return fmt::format("{}, {} runs of {}, one every {} values", within, runStarts.size(), length, period);
   }
 
-  std::string Symptoms() const {
+  std::string Symptoms() {
     std::map<std::string, size_t> counts;
     std::set<CoreId> cores;
     for (const size_t index : wrong_) {
@@ -141,16 +160,16 @@ class OutputComparison {
     for (const auto& [symptom, count] : counts) parts.push_back(fmt::format("{} {}", count, symptom));
     if (cores.size() == 1) parts.push_back("written by " + writers_.CoreName(*cores.begin()) + " alone");
     if (cores.size() > 1) parts.push_back(fmt::format("written by {} cores", cores.size()));
-    return fmt::format("  what:  {}\n", fmt::join(parts, ", "));
+    return fmt::to_string(fmt::join(parts, ", "));
   }
 
   const TensorSpec& tensor_;
   Address address_;
-  const TensorBytes& expectedBytes_;
   const LastWriters& writers_;
-  std::vector<double> actual_;
-  std::vector<double> expected_;
-  std::vector<size_t> wrong_;
+  TensorNumbers actual_;
+  TensorNumbers expected_;
+  std::vector<uint32_t> wrong_;
+  double largestError_ = 0;
   size_t worst_ = 0;
 };
 
@@ -158,7 +177,9 @@ class OutputComparison {
 
 OutputVerdict JudgeOutput(const TensorSpec& tensor, Address actual, const TensorBytes& expected,
                           const LastWriters& writers, const Places& places) {
-  return OutputComparison(tensor, actual, expected, writers).Verdict(places);
+  OutputComparison comparison(tensor, actual, expected, writers);
+  const OutputRecord record = comparison.Record(places);
+  return {record, comparison.Text(record)};
 }
 
 }  // namespace ascsim

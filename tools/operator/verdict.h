@@ -4,11 +4,12 @@
 #include "isa/places.h"
 #include "tools/operator/last_writers.h"
 #include "tools/operator/tensor_data.h"
+#include "traces/output_record.h"
 
 namespace ascsim {
 
 struct OutputVerdict {
-  bool matches = true;
+  OutputRecord record;
   std::string text;
 };
 

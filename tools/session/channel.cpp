@@ -97,6 +97,7 @@ SessionOptions DecodeSessionOptions(const std::string& text) {
 
 void AppendToJournal(const std::string& journal, const JournalEntry& entry) {
   Json json = JsonWriter::Encode(entry);
+  if (entry.output) json["output"] = ToJson(*entry.output);
   if (entry.launch) json["launch"] = ToJson(*entry.launch);
   for (const FindingRecord& finding : entry.findings) json["findings"].push_back(ToJson(finding));
   for (const FindingRecord& note : entry.survey.advice) json["advice"].push_back(ToJson(note));
@@ -124,6 +125,7 @@ void ReadJournal(const std::string& journal, const std::function<void(JournalEnt
     const Json json = Json::from_msgpack(bytes);
     JournalEntry entry;
     JsonLoader::Decode(json, entry);
+    if (json.contains("output")) FromJson(json["output"], entry.output.emplace());
     if (json.contains("launch")) FromJson(json["launch"], entry.launch.emplace());
     for (const Json& finding : json.value("findings", Json::array())) FromJson(finding, entry.findings.emplace_back());
     for (const Json& note : json.value("advice", Json::array())) FromJson(note, entry.survey.advice.emplace_back());

@@ -13,6 +13,7 @@
 #include "models/schedule.h"
 #include "traces/listeners/advice_survey.h"
 #include "traces/listeners/recorder.h"
+#include "traces/output_record.h"
 #include "traces/selection.h"
 
 namespace ascsim {
@@ -51,6 +52,7 @@ SessionOptions DecodeSessionOptions(const std::string& text);
 struct JournalEntry {
   uint32_t arch = 0;  // When the program starts.
   std::string couldNotRun;
+  std::optional<OutputRecord> output;
 
   std::optional<LaunchRecord> launch;
   std::vector<FindingRecord> findings;

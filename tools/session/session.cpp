@@ -9,6 +9,7 @@
 #include "sim/runtime/simulator.h"
 #include "tools/session/channel.h"
 #include "tools/session/chips.h"
+#include "tools/session/outputs.h"
 #include "tools/session/progress.h"
 #include "tools/session/trace_file.h"
 #include "traces/page/timeline.h"
@@ -199,6 +200,10 @@ Simulator& CurrentSimulator() {
     on_exit(OnExit, nullptr);
   }
   return currentSession->simulator;
+}
+
+void RecordOutput(const OutputRecord& output) {
+  if (!RunsByItself()) Report({.output = output});
 }
 
 void EndProgram(const LaunchOutcome& outcome) {

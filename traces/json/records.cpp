@@ -32,6 +32,28 @@ static void Fields(auto& io, FindingRecord& finding) {
   io.Optional("kernel", finding.kernel);
 }
 
+template <class Archive>
+static void Fields(Archive& io, OutputRecord& output) {
+  io("name", output.name);
+  io("values", output.values);
+  io("wrong", output.wrong);
+  io("largest_error", output.largestError);
+  if (output.wrong == 0) return;
+  if constexpr (Archive::kWrites) io("message", output.Message());
+  io.Group("first", [&](Archive& first) {
+    first("name", output.first.name);
+    first("index", output.first.index);
+    first("value", output.first.value);
+    first("expected", output.first.expected);
+    first.Optional("instruction", output.first.instruction);
+    first.Optional("core", output.first.core);
+    first.Optional("cycle", output.first.cycle);
+  });
+  io("where", output.where);
+  io("what", output.what);
+  io("locations", output.locations);
+}
+
 static void CountFields(auto& io, Counts& counts) {
   for (unsigned i = 0; i < kCountedCategories; ++i) io(KeyOf(static_cast<Category>(i)), counts[i]);
 }
@@ -184,6 +206,7 @@ static void Fields(auto& io, ChipFacts& chip) {
 
 Json ToJson(const LaunchRecord& launch) { return JsonWriter::Encode(launch); }
 Json ToJson(const FindingRecord& finding) { return JsonWriter::Encode(finding); }
+Json ToJson(const OutputRecord& output) { return JsonWriter::Encode(output); }
 Json ToJson(const ChipFacts& chip) { return JsonWriter::Encode(chip); }
 
 Json ToJson(const LaunchRecord& launch, const ChipFacts& chip) {
@@ -224,6 +247,7 @@ Json ToJson(const LaunchRecord& launch, const ChipFacts& chip) {
 
 void FromJson(const Json& json, LaunchRecord& launch) { JsonLoader::Decode(json, launch); }
 void FromJson(const Json& json, FindingRecord& finding) { JsonLoader::Decode(json, finding); }
+void FromJson(const Json& json, OutputRecord& output) { JsonLoader::Decode(json, output); }
 void FromJson(const Json& json, ChipFacts& chip) { JsonLoader::Decode(json, chip); }
 
 }  // namespace ascsim

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "traces/output_record.h"
 #include "traces/record.h"
 
 namespace ascsim {
@@ -16,11 +17,13 @@ void Fields(auto& io, Position& position) {
 nlohmann::ordered_json ToJson(const LaunchRecord& launch);
 nlohmann::ordered_json ToJson(const LaunchRecord& launch, const ChipFacts& chip);
 nlohmann::ordered_json ToJson(const FindingRecord& finding);
+nlohmann::ordered_json ToJson(const OutputRecord& output);
 nlohmann::ordered_json ToJson(const ChipFacts& chip);
 
 // These throw std::runtime_error, naming the key.
 void FromJson(const nlohmann::ordered_json& json, LaunchRecord& launch);
 void FromJson(const nlohmann::ordered_json& json, FindingRecord& finding);
+void FromJson(const nlohmann::ordered_json& json, OutputRecord& output);
 void FromJson(const nlohmann::ordered_json& json, ChipFacts& chip);
 
 }  // namespace ascsim

@@ -90,6 +90,9 @@ void ReportWriter::Finish(const Run& run) {
   }
   WriteList(out_, "findings", run.Findings(), finding);
   WriteList(out_, "suppressed", run.Suppressed(), finding);
+  if (!run.outputs.empty()) {
+    WriteList(out_, "outputs", run.outputs, [](const OutputRecord& output) { return ToJson(output); });
+  }
   out_ << fmt::format(",\n\"program_status\":{},\"status\":{}}}\n", run.programStatus, run.Failed() ? 1 : 0);
 }
 
@@ -143,10 +146,16 @@ void WriteSarif(std::ostream& out, const Run& run) {
     results.push_back(SarifResult(finding));
     results.back()["suppressions"][0]["kind"] = "external";
   }
+  for (const OutputRecord& output : run.outputs) {
+    if (output.wrong == 0) continue;
+    results.push_back(SarifResult({.message = output.Message(), .locations = output.locations}));
+    results.back()["ruleId"] = kMismatchKind;
+  }
   Json log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   Json& driver = log["runs"][0]["tool"]["driver"] = {{"name", "ascsim"}, {"version", ASCSIM_VERSION}};
   for (unsigned kind = 0; kind < kFindingKindCount; ++kind)
     driver["rules"][kind]["id"] = NameOf(static_cast<FindingKind>(kind));
+  if (!run.outputs.empty()) driver["rules"].push_back({{"id", kMismatchKind}});
   log["runs"][0]["results"] = std::move(results);
   out << Dump(log) << '\n';
 }

@@ -55,6 +55,12 @@ void Page::Write(std::ostream& out, const Run& run, const std::filesystem::path&
     data["findings"].push_back(ToJson(finding));
     for (const FindingRecord::Location& location : finding.locations) positions.insert(location.frame.position);
   }
+  for (const OutputRecord& output : run.outputs) {
+    if (output.wrong == 0) continue;
+    data["findings"].push_back(ToJson(FindingRecord{.message = output.Message(), .locations = output.locations}));
+    data["findings"].back()["kind"] = kMismatchKind;
+    for (const FindingRecord::Location& location : output.locations) positions.insert(location.frame.position);
+  }
   for (const LaunchRecord& kernel : run.Kernels()) {
     data["kernels"].push_back({{"kernel", kernel.kernel},
                                {"launches", kernel.launches},

@@ -117,7 +117,9 @@ std::string Outcome(const Run& run, const SummaryOptions& options, const Style& 
   std::vector<std::string> parts;
   if (errors > 0) parts.push_back(style(Ink::Red, Plural(errors, "error")));
   if (warnings > 0) parts.push_back(style(Ink::Yellow, Plural(warnings, "warning")));
-  if (run.programStatus != 0) {
+  if (const size_t wrong = std::ranges::count_if(run.outputs, &OutputRecord::wrong); wrong > 0) {
+    parts.push_back(style(Ink::Red, Plural(wrong, "wrong output")));
+  } else if (run.programStatus != 0) {
     parts.push_back(style(Ink::Red, fmt::format("the program failed with status {}", run.programStatus)));
   }
   if (parts.empty()) parts.push_back(run.Kernels().empty() ? "no findings" : style(Ink::Green, "clean"));

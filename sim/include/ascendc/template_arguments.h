@@ -1,6 +1,8 @@
-// The declarations of an operator's template arguments. From them the vendor's build lists the variants to compile;
-// a manifest names the one to run, so they expand to nothing.
+// The declarations of an operator's template arguments. From them the vendor's build lists the variants to compile.
+// The ascsim command reads them before it compiles the one that a manifest names, so here they expand to nothing.
 #pragma once
+
+#include "graph/c_types.h"
 
 #define ASCENDC_TPL_ARGS_DECL(...)
 #define ASCENDC_TPL_SEL(...)

@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "ascendc/template_arguments.h"
 #include "ascendc/tiling_macros.h"
 #include "ascsim/operator_launch.h"
 #include "kernel_operator.h"
@@ -41,10 +42,14 @@ struct EntryArgument {
   uint8_t* address;
 };
 
+// For decltype.
+template <size_t kIndex, class... Parameters>
+std::decay_t<__type_pack_element<kIndex, Parameters...>> ParameterOf(void (*entry)(Parameters...));
+
 template <class T>
-constexpr DataType TilingFieldType() {
+constexpr DataType FieldType() {
   if constexpr (std::is_enum_v<T>) {
-    return TilingFieldType<std::underlying_type_t<T>>();
+    return FieldType<std::underlying_type_t<T>>();
   } else if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
     // The integer types stand in order of size, the signed one first.
     return static_cast<DataType>(Index(DataType::I8) + 2 * __builtin_ctz(sizeof(T)) + std::is_unsigned_v<T>);
@@ -54,16 +59,15 @@ constexpr DataType TilingFieldType() {
 }
 
 template <class Member, class Field = std::remove_reference_t<Member>>
-constexpr TilingFieldLayout LayoutOfField(size_t offset) {
+constexpr FieldLayout LayoutOfField(size_t offset) {
   using Element = std::remove_cv_t<std::remove_all_extents_t<Field>>;
-  return {offset, TilingFieldType<Element>(), std::is_array_v<Field> ? sizeof(Field) / sizeof(Element) : 0};
+  return {offset, FieldType<Element>(), std::is_array_v<Field> ? sizeof(Field) / sizeof(Element) : 0};
 }
 
 }  // namespace ascsim
 
 #pragma clang diagnostic ignored "-Winvalid-offsetof"
-#define ASCSIM_TILING_FIELD(path)                                              \
-  ascsim::LayoutOfField<decltype(std::declval<ASCSIM_TILING_STRUCT&>().path)>( \
-      __builtin_offsetof(ASCSIM_TILING_STRUCT, path))
+#define ASCSIM_FIELD(Struct, path) \
+  ascsim::LayoutOfField<decltype(std::declval<Struct&>().path)>(__builtin_offsetof(Struct, path))
 
 #define ASCSIM_KERNEL_TYPE(type) __attribute__((annotate("ascsim.type", ::ascsim::TaskType<type>::kValue)))

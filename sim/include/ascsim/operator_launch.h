@@ -8,27 +8,34 @@
 
 namespace ascsim {
 
-struct TilingFieldLayout {
+struct FieldLayout {
   size_t offset;
   DataType type;
   size_t arrayLength;  // 0 for a single value.
 };
 
-// Only a device pass sees the kernel's source, so that is where this comes from.
-struct TilingLayout {
+struct StructLayout {
   size_t bytes;
-  const TilingFieldLayout* fields;  // In the manifest's order.
+  const FieldLayout* fields;  // In the manifest's order.
 };
 
+// Only a device pass sees the kernel's source, so that is where this comes from.
+struct OperatorLayouts {
+  StructLayout tiling;
+  StructLayout scalars;  // A struct with a member for each parameter that is passed by value.
+};
+
+// The first two are in host memory, as a launch's own arguments are.
 struct OperatorPointers {
-  uint8_t* const* arguments;  // In host memory, as a launch's own arguments are.
+  uint8_t* const* arguments;
+  void* scalars;
   uint8_t* systemWorkspace;
 };
 
 using OperatorLauncher = void (*)(uint32_t blocks, OperatorPointers pointers);
 
 // Returns the program's exit status.
-[[gnu::visibility("default")]] int RunOperator(const char* manifest, const TilingLayout& layout,
+[[gnu::visibility("default")]] int RunOperator(const char* manifest, const OperatorLayouts& layouts,
                                                OperatorLauncher launch);
 
 }  // namespace ascsim

@@ -6,9 +6,9 @@
 
 __global__ ASCSIM_CORES void ASCSIM_WRAPPER(ascsim::OperatorPointers pointers) {
   // A device pass keeps only what its kernels reach.
-  asm volatile("" ::"r"(&ascsimTilingLayout));
+  asm volatile("" ::"r"(&ascsimLayouts));
   SetSysWorkSpacePtr(pointers.systemWorkspace);
-  ASCSIM_CALL_ENTRY(pointers.arguments);
+  ASCSIM_CALL_ENTRY(pointers.arguments, static_cast<AscsimScalars*>(pointers.scalars));
 }
 
 #else
@@ -16,7 +16,7 @@ __global__ ASCSIM_CORES void ASCSIM_WRAPPER(ascsim::OperatorPointers pointers) {
 __global__ ASCSIM_CORES void ASCSIM_WRAPPER(ascsim::OperatorPointers /*pointers*/) {}
 
 int main(int /*argc*/, char** argv) {
-  return ascsim::RunOperator(argv[1], ascsimTilingLayout, [](uint32_t blocks, ascsim::OperatorPointers pointers) {
+  return ascsim::RunOperator(argv[1], ascsimLayouts, [](uint32_t blocks, ascsim::OperatorPointers pointers) {
     ascsim::ConfigureLaunch(blocks);
     ASCSIM_WRAPPER(pointers);
   });

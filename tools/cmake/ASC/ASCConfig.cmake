@@ -15,6 +15,8 @@ link_directories("${ASCSIM_ROOT}/lib" "${ASCSIM_ROOT}/share/ascsim/lib64")
 # Projects turn CMake's own run paths off, since the toolkit's set_env.sh leads to its libraries.
 add_link_options("LINKER:-rpath,${ASCSIM_ROOT}/lib")
 
+include("${CMAKE_CURRENT_LIST_DIR}/AscendCLibrary.cmake")
+
 function(ascendc_compile_definitions)
   target_compile_definitions(${ARGV})
 endfunction()

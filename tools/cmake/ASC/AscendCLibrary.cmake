@@ -1,0 +1,30 @@
+# ascendc_library(target [STATIC | SHARED] source...)
+# A library of kernels. Whatever links it can include aclrtlaunch_NAME.h for each extern "C" kernel.
+function(ascendc_library target)
+  cmake_parse_arguments(PARSE_ARGV 1 library "STATIC;SHARED" "" "")
+  set(sources)
+  foreach(source IN LISTS library_UNPARSED_ARGUMENTS)
+    get_filename_component(source "${source}" ABSOLUTE)
+    list(APPEND sources "${source}")
+  endforeach()
+
+  set(headers "${CMAKE_BINARY_DIR}/include/${target}")
+  set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}_launch_headers.stamp")
+  add_custom_command(OUTPUT "${stamp}" DEPENDS ${sources} VERBATIM
+    COMMAND "${ASCSIM_EXECUTABLE}" cc --launch-headers "${headers}" ${sources}
+    COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}")
+  add_custom_target(${target}_launch_headers DEPENDS "${stamp}")
+
+  set(type STATIC)
+  if(library_SHARED)
+    set(type SHARED)
+  endif()
+  set_source_files_properties(${sources} PROPERTIES LANGUAGE ASC)
+  add_library(${target} ${type} ${sources})
+  add_dependencies(${target} ${target}_launch_headers)
+  target_include_directories(${target} INTERFACE "${headers}")
+  target_link_libraries(${target} INTERFACE ascendcl)
+  if(SOC_VERSION)
+    target_compile_options(${target} PRIVATE --npu-soc=${SOC_VERSION})
+  endif()
+endfunction()
