@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <set>
 #include <span>
 
@@ -82,6 +83,18 @@ struct ShapedDump {
   }
 };
 
+// Null if it is out of bounds, which is then reported.
+const void* SettledData(Address address, uint64_t bytes) {
+  // As on the chip, where this can hide a missing flag.
+  if (ThisCore().recorder == nullptr) BarrierAll();
+  const void* data = Peek(address, bytes);
+  if (!data) {
+    Report(FindingKind::OutOfBounds, "Dump fewer elements.", "a dump of %lu B at %s leaves that memory", bytes,
+           FormatAddress(address).c_str());
+  }
+  return data;
+}
+
 }  // namespace
 
 int Print(const char* format, ...) {
@@ -122,14 +135,9 @@ void DumpRegister(reg::Value value, DataType type, uint32_t label, uint32_t coun
 }
 
 void Dump(Address address, DataType type, uint32_t label, uint32_t count, const AscendC::ShapeInfo* shape) {
-  // As on the chip, where this can hide a missing flag.
-  if (ThisCore().recorder == nullptr) BarrierAll();
+  const void* data = SettledData(address, BytesOf(type, count));
+  if (!data) return;
   const Space space = SpaceOf(address);
-  const void* data = Peek(address, BytesOf(type, count));
-  if (!data) {
-    return Report(FindingKind::OutOfBounds, "Dump fewer elements.", "a dump of %u elements at %s leaves that memory",
-                  count, FormatAddress(address).c_str());
-  }
   fmt::print("DumpTensor: desc={}, addr={:#x}, data_type={}, position={}, dump_size={}\n", label,
              space == Space::Gm ? address : OffsetOf(address), DumpNameOf(type), DumpNameOf(space), count);
   if (!shape) return PrintElements(data, type, count);
@@ -141,6 +149,20 @@ void Dump(Address address, DataType type, uint32_t label, uint32_t count, const 
   }
   ShapedDump{data, type, count}.Print(extents);
   fmt::print("\n");
+}
+
+void PrintBlocks(Address address, DataType type, uint32_t count) {
+  const void* data = SettledData(address, BytesOf(type, count));
+  const uint32_t inBlock = 8 * kBlockBytes / BitsOf(type);
+  for (uint32_t i = 0; data && i < count; ++i) {
+    if (i % inBlock == 0) fmt::print("{:04}:", i);
+    fmt::print(" {}{}", FormatElement(data, type, i), (i + 1) % inBlock == 0 || i + 1 == count ? "\n" : "");
+  }
+}
+
+int32_t WriteToFile(Address address, uint32_t bytes, const char* path) {
+  const void* data = SettledData(address, bytes);
+  return data && std::ofstream(path, std::ios::binary).write(static_cast<const char*>(data), bytes).flush() ? 0 : -1;
 }
 
 void MarkStamp(Pipe pipe, uint32_t index) {

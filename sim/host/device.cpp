@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "isa/numbers/float_format.h"
+#include "runtime/rt.h"
 #include "sim/host/host_state.h"
 #include "sim/runtime/simulator.h"
 
@@ -110,10 +111,16 @@ aclError aclrtGetDevice(int32_t* device) {
 aclError aclrtGetDeviceCount(uint32_t* count) { return Deliver(__func__, count, 1); }
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return Deliver(__func__, mode, ACL_HOST); }
 aclError aclrtSynchronizeDevice() { return RequireDevice(__func__); }
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*milliseconds*/) { return RequireDevice(__func__); }
 const char* aclrtGetSocName() { return CurrentSimulator().Chip().part.c_str(); }
 
 // Kernels only hand this address on to SetSyncBaseAddr.
 aclError aclrtGetHardwareSyncAddr(void** address) { return Deliver(__func__, address, &Device()); }
+
+rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes) {
+  if (const aclError error = Deliver(__func__, address, reinterpret_cast<uint64_t>(&Device()))) return error;
+  return Deliver(__func__, bytes, sizeof(uint64_t));
+}
 
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
   if (const aclError error = RequireFirstDevice(__func__, device)) return error;

@@ -93,6 +93,9 @@ aclError aclrtFree(void* pointer) {
   return Fail(ACL_ERROR_RT_PARAM_INVALID, __func__, "aclrtMalloc did not return this pointer, or it has been freed");
 }
 
+aclError aclrtMemFlush(void* pointer, size_t bytes) { return RequireAllocated(__func__, "range", pointer, bytes); }
+aclError aclrtMemInvalidate(void* pointer, size_t bytes) { return RequireAllocated(__func__, "range", pointer, bytes); }
+
 aclError aclrtMallocHost(void** pointer, size_t bytes) {
   if (const aclError error = RequireRequest(__func__, pointer, bytes)) return error;
   if (bytes < kWindowBytes) *pointer = std::aligned_alloc(kHostAlignment, RoundUp(bytes, kHostAlignment));

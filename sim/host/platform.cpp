@@ -45,6 +45,12 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
   bytes = SizeOf(memory) - (memory == CoreMemType::UB ? reservedUbBytes_ : 0);
 }
 
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const {
+  const ascsim::MemorySpec& spec = Chip().memory;
+  const double ofChip = memory == CoreMemType::L2 ? spec.l2ReadBytesPerCycle : memory == CoreMemType::HBM ? spec.hbmBytesPerCycle : 0;
+  bytesPerCycle = static_cast<uint64_t>(ofChip / Chip().groups);
+}
+
 uint32_t PlatformAscendC::GetVecRegLen() const { return Chip().arch == Arch::V3510 ? 256 : 0; }
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return ascsim::SystemWorkspaceBytes(Chip().arch); }
 NpuArch PlatformAscendC::GetCurNpuArch() const { return static_cast<NpuArch>(Chip().arch); }

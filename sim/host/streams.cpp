@@ -72,6 +72,16 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t /*millise
   return RequireStream(__func__, stream);
 }
 
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
+  if (const aclError error = RequireStream(__func__, stream)) return error;
+  return Deliver(__func__, status, ACL_STREAM_STATUS_COMPLETE);
+}
+
+aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream) {
+  if (const aclError error = RequireDevice(__func__)) return error;
+  return Deliver(__func__, stream, nullptr);
+}
+
 aclError aclrtCreateEvent(aclrtEvent* event) {
   if (const aclError error = NewHandle(__func__, event)) return error;
   All().recordedUs[*event];
@@ -93,6 +103,10 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
 
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) { return Record(__func__, event, stream, std::nullopt); }
 aclError aclrtSynchronizeEvent(aclrtEvent event) { return RequireEvent(__func__, event); }
+
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t /*milliseconds*/) {
+  return RequireEvent(__func__, event);
+}
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
   if (const aclError error = RequireEvent(__func__, event)) return error;

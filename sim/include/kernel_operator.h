@@ -18,10 +18,12 @@
 #include "ascendc/shaped_copy.h"
 #include "ascendc/software_sync.h"
 #include "ascendc/std.h"
+#include "ascendc/super_kernel.h"
 #include "ascendc/sync.h"
 #include "ascendc/system.h"
 #include "ascendc/tensor.h"
 #include "ascendc/type_codes.h"
+#include "ascendc/unsupported.h"
 #include "ascendc/vector/vector.h"
 #include "ascendc/workspace.h"
 

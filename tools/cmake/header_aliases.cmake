@@ -9,14 +9,19 @@ endfunction()
 set(operator_families atomic block_sync cache common data_copy determine_compute_sync dump_tensor fixpipe limits
   list_tensor mm mm_bitmode proposal scalar set_atomic swap_mem sys_var utils vec_binary vec_binary_scalar vec_brcb
   vec_cmpsel vec_createvecindex vec_duplicate vec_gather vec_gather_mask vec_mulcast vec_reduce vec_scatter
-  vec_ternary_scalar vec_transpose vec_unary vec_vconv)
+  vec_ternary_scalar vec_transpose vec_unary vec_vconv vec_bilinearinterpolation vec_vpadding)
 list(TRANSFORM operator_families REPLACE ".+" "kernel_operator_\\0_intf")
-set(struct_families binary brcb data_copy fixpipe gather mm proposal transpose unary vdeq)
+set(register_families addrreg common copy datacopy gather_mask histograms maskreg membar pack struct vec_arange
+  vec_binary vec_binary_scalar vec_cmpsel vec_duplicate vec_fused vec_interleave vec_reduce vec_ternary_scalar vec_unary
+  vec_vconv)
+list(TRANSFORM register_families REPLACE ".+" "reg_compute/kernel_reg_compute_\\0_intf")
+set(struct_families aipp binary brcb data_copy fixpipe gather mm proposal transpose unary vdeq)
 list(TRANSFORM struct_families PREPEND kernel_struct_)
 
 foreach(name ${operator_families} ${struct_families} kernel_base_types kernel_basic_intf kernel_common kernel_cube_intf
         kernel_operator_intf kernel_prof_trace_intf kernel_tensor kernel_tpipe kernel_type kernel_vec_intf
-        reg_compute/kernel_reg_compute_intf)
+        ${register_families} reg_compute/kernel_reg_compute_intf reg_compute/kernel_reg_compute_utils
+        kernel_operator_layout kernel_operator_tensor_trait core_mng/roc/kernel_operator_group_barrier_intf)
   alias_headers(kernel_operator.h ${name} basic_api/${name})
 endforeach()
 alias_headers(kernel_operator.h micro_api/kernel_micro_intf kernel_event kernel_log kernel_macros kernel_utils
@@ -34,6 +39,8 @@ endforeach()
 alias_headers(ascendc/template_arguments.h ascendc/host_api/tiling/template_argument tiling/template_argument
   utils/tiling/template_argument)
 alias_headers(acl/acl.h acl/acl_base acl/acl_rt)
+alias_headers(runtime/rt.h runtime/rt_ffts)
+alias_headers(tikicpulib.h cpu_debug_launch)
 alias_headers(tiling/platform/platform_ascendc.h platform/platform_ascendc
   utils/tiling/platform/platform_ascendc)
 alias_headers(ascsim/host_numbers.h opdev/bfloat16 opdev/fp16_t)

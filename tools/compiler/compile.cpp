@@ -53,7 +53,7 @@ class Compilation {
 
   Pass FirstPass() const {
     if (source_.language != Language::Cxx) return source_.language == Language::C ? Pass::Plain : Pass::Host;
-    const bool usesAscendC = MentionsAny({"__global__", "__aicore__", "__gm__", "GM_ADDR"}) ||
+    const bool usesAscendC = MentionsAny({"__global__", "__aicore__", "__gm__", "GM_ADDR", "ICPU_RUN_KF"}) ||
                              !tree_.RewrittenFiles().empty() || tree_.OutsideHeaders().contains("kernel_operator.h");
     return usesAscendC ? Pass::Host : Pass::Plain;
   }

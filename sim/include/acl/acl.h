@@ -37,6 +37,8 @@ ASCSIM_ACL_CONSTANT aclError ACL_ERROR_BAD_ALLOC = 200000;
 ASCSIM_ACL_CONSTANT aclError ACL_ERROR_RT_MEMORY_ALLOCATION = 207001;
 ASCSIM_ACL_CONSTANT aclError ACL_ERROR_INTERNAL_ERROR = 500000;
 ASCSIM_ACL_CONSTANT aclError ACL_ERROR_FAILURE = 500001;
+ASCSIM_ACL_CONSTANT aclError ACL_ERROR_RT_AICORE_EXCEPTION = 507015;
+ASCSIM_ACL_CONSTANT aclError ACL_ERROR_RT_VECTOR_CORE_EXCEPTION = 507035;
 
 #define ACL_EVENT_SYNC 0x1U
 #define ACL_EVENT_CAPTURE_STREAM_PROGRESS 0x2U
@@ -110,6 +112,7 @@ typedef enum {
 typedef enum { ACL_DDR_MEM, ACL_HBM_MEM } aclrtMemAttr;
 typedef enum { ACL_DEVICE, ACL_HOST } aclrtRunMode;
 typedef enum { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
+typedef enum { ACL_STREAM_STATUS_COMPLETE, ACL_STREAM_STATUS_NOT_READY } aclrtStreamStatus;
 typedef enum { ACL_EVENT_RECORDED_STATUS_NOT_READY, ACL_EVENT_RECORDED_STATUS_COMPLETE } aclrtEventRecordedStatus;
 
 typedef enum {
@@ -144,6 +147,7 @@ aclError aclrtGetRunMode(aclrtRunMode* mode);
 aclError aclrtGetHardwareSyncAddr(void** address);
 const char* aclrtGetSocName(void);
 aclError aclrtSynchronizeDevice(void);
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t milliseconds);
 
 aclError aclrtCreateContext(aclrtContext* context, int32_t device);
 aclError aclrtDestroyContext(aclrtContext context);
@@ -156,6 +160,8 @@ aclError aclrtDestroyStream(aclrtStream stream);
 aclError aclrtDestroyStreamForce(aclrtStream stream);
 aclError aclrtSynchronizeStream(aclrtStream stream);
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t milliseconds);
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
+aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream);
 
 // Events record the simulated device's time.
 aclError aclrtCreateEvent(aclrtEvent* event);
@@ -166,6 +172,7 @@ aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
+aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t milliseconds);
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end);
 
@@ -173,6 +180,9 @@ aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocAlign32(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtMallocCached(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void* pointer);
+// The host's view of memory is always coherent, so these two only check their range.
+aclError aclrtMemFlush(void* pointer, size_t bytes);
+aclError aclrtMemInvalidate(void* pointer, size_t bytes);
 aclError aclrtMallocHost(void** pointer, size_t bytes);
 aclError aclrtFreeHost(void* pointer);
 aclError aclrtGetMemInfo(aclrtMemAttr memory, size_t* freeBytes, size_t* totalBytes);

@@ -60,6 +60,12 @@ void SetStoreAtomicConfig() {
     ascsim::rt::Unsupported("atomic stores through the data cache are not simulated");
 }
 
+// No other setting than this one can have been made.
+inline void GetStoreAtomicConfig(uint16_t& type, uint16_t& op) {
+  type = ascsim::Index(AtomicDtype::ATOMIC_NONE);
+  op = ascsim::Index(AtomicOp::ATOMIC_SUM);
+}
+
 template <class T>
 T AtomicAdd(T* address, T value) {
   return ascsim::UpdateAtomically(address, [value](T present) {

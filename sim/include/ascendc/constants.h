@@ -9,6 +9,7 @@ inline constexpr uint16_t ONE_BLK_SIZE = 32;
 inline constexpr uint32_t ONE_BLOCK_SIZE = 32;
 inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
 inline constexpr uint32_t VECTOR_REG_WIDTH = 256;
+inline constexpr uint32_t VECTOR_REG_WIDTH_2XVL = 2 * VECTOR_REG_WIDTH;
 inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
 inline constexpr int32_t MAX_BLOCK_COUNT = 4095;
 
@@ -52,3 +53,10 @@ inline constexpr uint32_t TOTAL_L0B_SIZE = 64 * 1024;
 inline constexpr uint32_t TOTAL_L0C_SIZE = (ASCSIM_ARCH == 2201 ? 128 : 256) * 1024;
 
 }  // namespace AscendC
+
+inline constexpr uint64_t ASC_UB_SIZE = AscendC::TOTAL_UB_SIZE - (ASCSIM_ARCH == 2201 ? 256 : 0);
+inline constexpr uint64_t ASC_L1_SIZE = AscendC::TOTAL_L1_SIZE - (ASCSIM_ARCH == 2201 ? 256 : 0);
+inline constexpr uint64_t ASC_L0A_SIZE = AscendC::TOTAL_L0A_SIZE;
+inline constexpr uint64_t ASC_L0B_SIZE = AscendC::TOTAL_L0B_SIZE;
+inline constexpr uint64_t ASC_L0C_SIZE = AscendC::TOTAL_L0C_SIZE;
+inline constexpr uint64_t ASC_BT_SIZE = ASCSIM_ARCH == 2002 ? 0 : ASCSIM_ARCH == 2201 ? 1024 : 4096;

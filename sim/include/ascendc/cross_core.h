@@ -33,6 +33,17 @@ void CrossCoreWaitFlag(uint16_t id) {
   ascsim::rt::CrossCoreWait(kMode, ascsim::OnePipe(ASCSIM_ARCH == 3510 ? kPipe : PIPE_S), id);
 }
 
+// Between a cube core and both of its vector cores.
+template <pipe_t kPipe>
+void NotifyEvent(uint16_t id) {
+  CrossCoreSetFlag<2, kPipe>(id);
+}
+
+template <pipe_t kPipe = PIPE_S>
+void WaitEvent(uint16_t id) {
+  CrossCoreWaitFlag<2, kPipe>(id);
+}
+
 struct SyncAllConfig {
   pipe_t triggerPipe;
   pipe_t waitPipe;

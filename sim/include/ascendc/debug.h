@@ -9,6 +9,7 @@
 #include "ascendc/sync.h"
 #include "ascendc/system.h"
 #include "ascendc/tensor.h"
+#include "ascsim/region.h"
 
 namespace ascsim {
 
@@ -38,6 +39,9 @@ void Dump(Address address, DataType type, uint32_t label, uint32_t count, const 
 // The body of a dump, for data that is in no memory.
 void PrintElements(const void* data, DataType type, uint32_t count);
 void MarkStamp(Pipe pipe, uint32_t index);
+void PrintBlocks(Address address, DataType type, uint32_t count);
+// Returns 0, or -1 if the file cannot be written.
+int32_t WriteToFile(Address address, uint32_t bytes, const char* path);
 
 }  // namespace rt
 
@@ -67,19 +71,29 @@ int PRINTF(const char* format, const Args&... args) {
   return AscendC::printf(format, args...);
 }
 
-template <template <class> class Tensor, class T>
+template <class T, template <class> class Tensor>
 void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count) {
   ascsim::Dump<T>(tensor.AsOperand().address, label, count);
 }
 
-template <template <class> class Tensor, class T>
+template <class T, template <class> class Tensor>
 void DumpTensor(const Tensor<T>& tensor, uint32_t label, uint32_t count, const ShapeInfo& shape) {
   ascsim::Dump<T>(tensor.AsOperand().address, label, count, &shape);
 }
 
-template <template <class> class Tensor, class T>
+template <class T, template <class> class Tensor>
 void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t label, uint32_t first, uint32_t count) {
   DumpTensor(tensor[first], label, count);
+}
+
+template <class T>
+void LocalTensor<T>::Print(uint32_t count) const {
+  if (!IsOfOtherCore()) ascsim::rt::PrintBlocks(GetPhyAddr(), ascsim::kDataTypeOf<PrimType>, count);
+}
+
+template <class T>
+int32_t LocalTensor<T>::ToFile(const char* path) const {
+  return IsOfOtherCore() ? 0 : ascsim::rt::WriteToFile(GetPhyAddr(), GetLength(), path);
 }
 
 inline void PrintTimeStamp([[maybe_unused]] uint32_t label) {
@@ -122,6 +136,18 @@ void asc_dump(T* data, uint32_t label, uint32_t count) {
 #define asc_dump_ubuf asc_dump
 #define asc_dump_cbuf asc_dump
 #define asc_dump_l1buf asc_dump
+
+// Spans may overlap, which regions cannot. So each end is an empty region.
+#ifdef ASCENDC_TRACE_ON
+#define ASCSIM_TRACE_POINT(name) \
+  do { \
+    ASCSIM_REGION(name); \
+  } while (false)
+#else
+#define ASCSIM_TRACE_POINT(name)
+#endif
+#define TRACE_START(...) ASCSIM_TRACE_POINT("TRACE_START(" #__VA_ARGS__ ")")
+#define TRACE_STOP(...) ASCSIM_TRACE_POINT("TRACE_STOP(" #__VA_ARGS__ ")")
 
 #define ascendc_assert(condition, ...) \
   ((condition) ? void() : ::ascsim::FailAssertion(#condition, __FILE__, __LINE__, ##__VA_ARGS__))

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <type_traits>
 
 #ifndef likely
 #define likely(condition) __builtin_expect(static_cast<bool>(condition), true)
@@ -46,6 +47,16 @@ constexpr int32_t CeilDivision(int32_t value, int32_t divisor) {
 }
 constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) { return (value + divisor - 1) / divisor; }
 constexpr uint32_t Ceil(uint32_t value, uint32_t divisor) { return DivCeil(value, divisor); }
+constexpr uint32_t ConstCeil(uint32_t value, uint32_t divisor) { return DivCeil(value, divisor); }
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) { return DivCeil(value, multiple) * multiple; }
+
+// The two numbers with which Simt::UintDiv divides by `divisor`, after Granlund and Montgomery.
+template <class T>
+constexpr void GetUintDivMagicAndShift(T& magic, T& shift, std::common_type_t<T> divisor) {
+  static_assert(std::is_unsigned_v<T> && sizeof(T) >= 4, "the divisor is uint32_t or uint64_t");
+  shift = divisor <= 1 ? 0 : 64 - __builtin_clzll(divisor - 1);
+  const __uint128_t excess = (__uint128_t{1} << shift) - divisor;
+  magic = static_cast<T>((excess << 8 * sizeof(T)) / divisor + 1);
+}
 
 }  // namespace AscendC

@@ -36,6 +36,12 @@ using remove_cvref = std::remove_cv<std::remove_reference_t<T>>;
 template <class T>
 using remove_cvref_t = typename remove_cvref<T>::type;
 
+template <class T, T... kValues>
+using IntegerSequence = integer_sequence<T, kValues...>;
+template <class T, T kCount>
+using MakeIntegerSequence = std::make_integer_sequence<T, kCount>;
+using ignore_t = remove_cvref_t<decltype(ignore)>;
+
 template <class T, class U>
 using IsSame = is_same<T, U>;
 

@@ -65,6 +65,8 @@ inline void GetArchVersion(uint32_t& version) {
   version = ASCSIM_ARCH == 2002 ? 0x200 : ASCSIM_ARCH == 2201 ? 0x220 : 0x310;
 }
 inline int64_t GetSystemCycle() { return ascsim::rt::SystemCounter(); }
+// An address in the host's code. It tells places apart, and means nothing on a chip.
+[[gnu::noinline]] inline int64_t GetProgramCounter() { return reinterpret_cast<int64_t>(__builtin_return_address(0)); }
 
 // Resets the control registers that an earlier kernel may have left set.
 inline void InitSocState() {

@@ -145,6 +145,15 @@ class LocalTensor : public ascsim::TensorDescription<T> {
   void SetUserTag(TTagType tag) { ascsim::rt::UserTag(address_.bufferHandle) = tag; }
   TTagType GetUserTag() const { return ascsim::rt::UserTag(address_.bufferHandle); }
 
+  // Defined in debug.h.
+  void Print(uint32_t count) const;
+  void Print() const { Print(GetSize()); }
+  int32_t ToFile(const char* path) const;
+  template <class String>
+  auto ToFile(const String& path) const -> decltype(path.c_str(), int32_t()) {
+    return ToFile(path.c_str());
+  }
+
   template <class Compute>
   void operator=(const ascsim::TensorExpression<Compute>& expression) {
     expression.computeInto(*this);

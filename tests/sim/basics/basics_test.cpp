@@ -99,7 +99,7 @@ TEST_CASE("The harmless habits of template libraries are faults only once they m
 }
 
 TEST_CASE("Kernels print, and host calls fail as on a device") {
-  const RunResult run = RunOn("950", "utilities");
+  const RunResult run = RunOn("950", "utilities", {"--", ScratchFolder() / "tensor.bin"});
   INFO(run.err);
   CHECK(run.IsClean());
   CHECK(run.out == R"(blocks 3, -3, 1.50, text
@@ -112,7 +112,10 @@ shape is [2, 2], dumpSize is 3, data is not enough.
 [[0.500000,1.500000],
 [2.500000,-]]
 list of 2, 15 elements, 1
+0000: 1 2 3 4 5 6 7 8
+0008: 9 10
 )");
+  CHECK_THAT(run.report, Catch::Contains("TRACE_STOP(0x1)"));
   CHECK_THAT(run.err, Catch::Contains("call aclrtSetDevice first"));
 }
 

@@ -154,6 +154,7 @@ struct LoadDataRepeatParam {
   ascsim::Field8 repeatTime = 1;
   uint8_t repeatMode = 0;
   ascsim::Field16 dstStride = 0;
+  uint8_t reserved = 0;
 };
 using LoadDataRepeatParamWithStride = LoadDataRepeatParam;
 

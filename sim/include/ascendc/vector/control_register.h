@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/vector/mask.h"
+#include "ascendc/vector/repeat_params.h"
 #include "ascsim/runtime.h"
 
 namespace ascsim::ctrl {
@@ -107,6 +108,11 @@ struct AscendCUtils {
     SetVectorMask<T>(lanes);
   }
   static void ResetMask() { AscendC::ResetMask(); }
+
+  static constexpr int32_t GetBitSize(int32_t bytes) { return 8 * bytes; }
+  static constexpr int32_t GetC0Size() { return ascsim::kBlockBytes; }
+  static constexpr int32_t GetC0Count(int32_t elementBytes) { return ascsim::kBlockBytes / elementBytes; }
+  static uint64_t GetRsvdCnt() { return ascsim::DrainedVectorRegisters().keptCount; }
 };
 
 }  // namespace AscendC

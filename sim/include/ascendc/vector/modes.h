@@ -69,6 +69,8 @@ namespace AscendC {
 using ExpConfig = ascsim::AlgoConfig<ExpAlgo>;
 using LnConfig = ascsim::AlgoConfig<LnAlgo>;
 using LogConfig = ascsim::AlgoConfig<LogAlgo>;
+using Log2Config = ascsim::AlgoConfig<Log2Algo>;
+using Log10Config = ascsim::AlgoConfig<Log10Algo>;
 using ReciprocalConfig = ascsim::AlgoConfig<ReciprocalAlgo>;
 using SqrtConfig = ascsim::AlgoConfig<SqrtAlgo>;
 using RsqrtConfig = ascsim::AlgoConfig<RsqrtAlgo>;

@@ -30,6 +30,17 @@ constexpr float ToFloat(const T& value) {
   return static_cast<float>(value);
 }
 
+// The bits of a scalar as an unsigned number, or as another type.
+template <class T>
+uint64_t GetScalarBitcodeValue(T value) {
+  return ascsim::ToWord(value);
+}
+
+template <class T, class U>
+U GetScalarBitcodeValue(T value) {
+  return ascsim::FromWord<U>(ascsim::ToWord(value));
+}
+
 // Each limit as a value, and as a call that fills a tensor with it.
 #define ASCSIM_LIMIT(Name, bits)                       \
   static constexpr T Name() { return FromBits(bits); } \

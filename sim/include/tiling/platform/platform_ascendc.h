@@ -28,8 +28,26 @@ enum class SocVersion {
   ASCEND310P,
   ASCEND310B,
   ASCEND950,
+  ASCEND910_55,
   ASCEND910_95 = ASCEND950,
-  ASCEND910_93 = 11,
+  AS31XM1,
+  ASCEND031,
+  ASCEND035,
+  ASCEND310,
+  ASCEND610,
+  ASCEND610Lite,
+  ASCEND910_93,
+  BS9SX1A,
+  BS9SX2A,
+  HI3796CV300CS,
+  HI3796CV300ES,
+  MC61AM21A,
+  MC62,
+  SD3403,
+  KIRINX90,
+  KIRIN9030,
+  MC32DM11A,
+  ASCEND350,
   RESERVED_VERSION = 99999
 };
 
@@ -52,10 +70,13 @@ class PlatformAscendC {
   }
 
   void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
+  // One cube core's share, in bytes a cycle. It is 0 for memories other than L2 and HBM.
+  void GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const;
   // GetCoreMemSize then leaves this much out of UB.
   void ReserveLocalMemory(ReservedSize size) { reservedUbBytes_ = 8192U << static_cast<int>(size); }
   uint32_t GetVecRegLen() const;
   uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1 << 20; }
+  __attribute__((unavailable("ascsim does not simulate CubeResGroupHandle"))) uint32_t GetResCubeGroupWorkSpaceSize() const;
   uint32_t GetLibApiWorkSpaceSize() const;
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
