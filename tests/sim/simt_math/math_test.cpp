@@ -5,6 +5,8 @@
 #include <numbers>
 #include <random>
 
+#include "tests/support/run.h"
+
 #define ASCSIM_HAS_VECTOR
 #include "ascendc/simt/math/math.h"
 
@@ -187,4 +189,12 @@ TEST_CASE("Integer functions and short vectors") {
   CHECK(__byte_perm(0x3322'1100, 0x7766'5544, 0x0572) == 0x0055'7722);
   CHECK(AscendC::Simt::UintDiv<uint32_t>(1'000'000'000, 0x2492'4925, 3) == 1'000'000'000 / 7);
   STATIC_REQUIRE(alignof(float4) == 16 && alignof(ulong4) == 32 && alignof(half2) == 4 && sizeof(int3) == 12);
+}
+
+TEST_CASE("Device code calls this library, and host code the C library") {
+  using namespace ascsim::test;
+  const RunResult run = Run({SourcePath("tests/sim/simt_math/beside_cmath.asc"), "--chip", "950"});
+  INFO(run.err);
+  CHECK(run.IsClean());
+  CHECK(run.out == "4e-44 0e+00 0.8415 0.5403\n");
 }

@@ -88,7 +88,7 @@ ascsim::simt::Pair16<kType> __hcmadd(ascsim::simt::Pair16<kType> x, decltype(x) 
 
 template <ascsim::DataType kType>
 bool __hisnan(ascsim::Float16<kType> x) {
-  return ascsim::simt::Charged<ascsim::simt::MathCost::Float>(x != x);
+  return ascsim::simt::Charged<ascsim::simt::MathCost::Float>(__builtin_isnan(static_cast<float>(x)));
 }
 
 template <ascsim::DataType kType>
@@ -98,7 +98,7 @@ bool __hisinf(ascsim::Float16<kType> x) {
 
 template <ascsim::DataType kType>
 ascsim::simt::Pair16<kType> __isnanx2(ascsim::simt::Pair16<kType> x) {
-  return {__hisnan(x.x), x.y != x.y};
+  return {__hisnan(x.x), __builtin_isnan(static_cast<float>(x.y))};
 }
 
 // `holds` compares the floats x and y. The forms for pairs give 1 or 0 for each element, 0xFFFF or 0 for
