@@ -13,6 +13,7 @@
 
 namespace ascsim {
 
+class Meter;
 class Plan;
 
 using Cycle = uint64_t;
@@ -37,7 +38,8 @@ struct LaunchInfo {
   std::string kernel;
   uint32_t blocks = 0;
   double megahertz = 0;
-  std::vector<CoreInfo> cores;  // The cores that the launch uses.
+  std::vector<CoreInfo> cores;   // The cores that the launch uses.
+  const Meter* meter = nullptr;  // Has counted each instruction before any listener hears of it.
 };
 
 struct LaunchResult {
@@ -138,6 +140,8 @@ struct Finding {
 class Listener {
  public:
   virtual ~Listener() = default;
+  // A launch is quicker if no listener does.
+  virtual bool WantsInstructions() const { return true; }
   virtual void OnLaunchBegin(const LaunchInfo& /*launch*/) {}
   virtual void OnInstruction(const InstructionEvent& /*event*/) {}
   virtual void OnRegion(const RegionEvent& /*event*/) {}

@@ -48,8 +48,9 @@ struct Footprint {
   Address address = 0;
   Shape shape;
 
+  Interval FirstRun() const { return {address, address + shape.bytes}; }
   Interval Hull() const {
-    Interval hull{address, address + shape.bytes};
+    Interval hull = FirstRun();
     if (shape.IsOneRun()) [[likely]]
       return hull;
     for (const Repeat& repeat : {shape.inner, shape.middle, shape.outer}) {
@@ -62,7 +63,7 @@ struct Footprint {
   template <class Visit>
   [[gnu::always_inline]] void ForEachRun(Visit visit) const {
     if (shape.IsOneRun()) [[likely]]
-      return visit(Interval{address, address + shape.bytes});
+      return visit(FirstRun());
     ForEachOfManyRuns(visit);
   }
 

@@ -44,7 +44,7 @@ class Places {
     std::string region;
     auto operator<=>(const Node&) const = default;
   };
-  PlaceId Child(PlaceId parent, const Site* site, const char* region);
+  [[gnu::cold]] PlaceId Child(PlaceId parent, const Site* site, const char* region);
 
   std::deque<Node> nodes_ = {Node{}};
   std::map<Node, PlaceId> ids_;

@@ -35,10 +35,12 @@ struct Work {
   bool bypassesL2 = false;
   uint8_t destinations = 1;  // The buffers that it writes at once, each over a path of its own.
 
+  bool ReachesGm() const { return category == Category::Dma && (from == Space::Gm || to == Space::Gm); }
+
   static constexpr unsigned kMostStreams = 4;
-  bool setsCount = false;  // A vector call that puts the mask into counter mode, and back.
-  uint8_t streamCount = 0;
-  uint64_t repeats = 0;  // Of the streams.
+  bool setsCount = false;   // A vector call that puts the mask into counter mode, and back.
+  uint8_t streamCount = 0;  // May be left at 0 for one repeat of dense operands, whose banks do not matter.
+  uint64_t repeats = 0;     // Of the streams.
   VectorStream streams[kMostStreams];
 };
 
@@ -81,10 +83,10 @@ class Plan : public Diagnosis {
     access.mode = mode;
   }
 
-  void Reset() {
-    problems.clear();
+  [[gnu::always_inline]] void Reset() {
+    if (!problems.empty() || attachment != nullptr) [[unlikely]]
+      DropRareParts();
     accesses.clear();
-    attachment.reset();
     unitFlag = UnitFlag::Off;
     touchesMore = false;
     accumulatesInOrder = false;
@@ -99,6 +101,10 @@ class Plan : public Diagnosis {
   bool accumulatesInOrder = false;         // An Mmad long enough that the next one cannot overtake it.
 
  private:
+  [[gnu::noinline]] void DropRareParts() {
+    problems.clear();
+    attachment.reset();
+  }
   void Start(const Opcode& opcode, Category category, Pipe pipe, DataType type, uint64_t units) {
     work.opcode = &opcode;
     work.category = category;

@@ -41,7 +41,8 @@ struct Clock {
     if (others != clock.others) [[unlikely]]
       JoinOthers(clock.others);
   }
-  void JoinOthers(const ChipClock& clock);
+  [[gnu::cold]] void JoinOthers(const ChipClock& clock);
+  [[gnu::cold, gnu::noinline]] void CopyOthers(const ChipClock& clock) { others = clock; }
 
   ChipClock Export(CoreId self) const;
   void Import(CoreId self, const ChipClock& clock);

@@ -41,6 +41,12 @@ std::string Core::Name() const {
   return fmt::format("{} {}", kind_ == CoreKind::Cube ? "AIC" : "Core", group_);
 }
 
+std::unique_ptr<Plan> Core::MakePlan() const {
+  auto plan = std::make_unique<Plan>();
+  plan->arch = environment_.spec.arch;
+  return plan;
+}
+
 CrossCoreUnit& Core::CrossCore() { return chip_.CrossCore(); }
 
 uint32_t Core::QueuedInstructions() const {
@@ -63,6 +69,11 @@ void Core::StartBlock(uint32_t block, Cycle time) {
   block_ = block;
   blockBegan_ = NextOrder();
   idle_ = false;
+  reading_ = &environment_.meter.cores[id_];
+  neverClear_ = 0;
+  for (unsigned pipe = 0; pipe < kPipeCount; ++pipe) {
+    if (!eager_ || environment_.isObserved || pipes_[pipe] == nullptr) neverClear_ |= 1U << pipe;
+  }
   Scalar().freeAt = time_ = accountedUntil_ = time;
   checkpoint_ = std::min(time + environment_.quantum, environment_.maxCycles + 1);
   started_.notify(sc_core::SC_ZERO_TIME);
@@ -168,7 +179,7 @@ int Core::EarliestRunnablePipe() const {
   return earliest;
 }
 
-void Core::Advance() {
+[[gnu::noinline]] void Core::Advance() {
   if (eager_) {
     while (runnable_ != 0) StepPipe(EarliestRunnablePipe());
     return;

@@ -17,6 +17,16 @@ class Chip;
 
 inline constexpr unsigned kSerialCoreShift = 48;
 
+// What is known of an instruction before it is dispatched. It fits two registers.
+struct Label {
+  const char* name;
+  PlaceId place;
+  Category category;
+  Pipe pipe;
+  Pipe peer = pipe;
+  uint8_t flagId = 0;
+};
+
 // An instruction's position in its core's program.
 constexpr uint32_t OrderOf(uint64_t serial) { return static_cast<uint32_t>(serial / kSerialsPerInstruction); }
 
@@ -54,7 +64,7 @@ class Core final : public sc_core::sc_module {
   // For the program, on this core's thread. Any of these may let other cores run.
   Cycle Now() const { return time_; }
   void Spend(Cycle cycles) { time_ += cycles; }
-  void KeepPace(PlaceId place) {
+  [[gnu::always_inline]] void KeepPace(PlaceId place) {
     if (time_ >= checkpoint_) [[unlikely]]
       PassCheckpoint(place);
   }
@@ -65,27 +75,32 @@ class Core final : public sc_core::sc_module {
   }
 
   [[gnu::always_inline]] Plan& NewPlan() {
-    [[clang::always_inline]] plan_->Reset();
+    plan_->Reset();
     return *plan_;
   }
   // Dispatches the new plan. Without a family it is counted, but has no effect.
   void Dispatch(const Family* family, const void* instruction, const Cost* cost, PlaceId place);
-  void SetFlag(Pipe from, Pipe to, unsigned id, PlaceId place);
-  void WaitFlag(Pipe from, Pipe to, unsigned id, PlaceId place);
+  // Whether the pipe takes an instruction at once, with nothing to catch up on and nobody listening.
+  bool IsClear(Pipe pipe) const { return ((queued_ | behindScalarClock_ | neverClear_) & Bit(pipe)) == 0; }
+  // Dispatch for valid work while V is clear, with a stand-in for the Executor. It and the next three are in
+  // dispatch.h.
+  template <class Execute>
+  void DispatchToClearVector(const Family& family, const void* instruction, PlaceId place, Execute execute);
+  void SetFlag(EventFlag& flag, PlaceId place);
+  void WaitFlag(EventFlag& flag, PlaceId place);
   void Barrier(Pipe pipe, PlaceId place);
   void BarrierAll(PlaceId place);
   void CrossCoreSet(unsigned mode, Pipe pipe, unsigned id, PlaceId place);
   void CrossCoreWait(unsigned mode, Pipe pipe, unsigned id, PlaceId place);
   void AcquireMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place);
   void ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place);
-  // The flag pair that the compiler puts before a scalar access.
-  void AutoSyncScalar(Pipe from, PlaceId place);
+  // A flag pair that the kernel does not have, such as the one that the compiler puts before a scalar access.
+  void AutoSync(Pipe from, Pipe to, PlaceId place);
   // Which of the pipes, if any, holds the latest queued instruction that conflicts with such a scalar access.
-  PipeSet LatestQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const {
-    return queued_ == 0 ? 0 : FindQueuedConflict(pipes & queued_, bytes, writes);
-  }
+  PipeSet LatestQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const;
+  bool HasQueued() const { return queued_ != 0; }
   // Times and announces something that the scalar unit does itself.
-  void RunOnScalar(const char* name, Category category, const Plan* plan, PlaceId place, Cycle busy, Cycle missCycles);
+  void RunOnScalar(Label label, const Plan* plan, Cycle busy, Cycle missCycles, bool observed);
 
   PipeUnit& Scalar() { return *pipes_[Index(Pipe::S)]; }
   void ImportClock(const ChipClock& clock);
@@ -96,6 +111,11 @@ class Core final : public sc_core::sc_module {
   uint32_t BlockBegan() const { return blockBegan_; }
 
   // For its pipes.
+  [[gnu::always_inline]] void Emit(const InstructionEvent& event, bool observed) {
+    environment_.meter.Add(event, *reading_);
+    if (!observed) return;
+    for (Listener* listener : environment_.listeners) listener->OnInstruction(event);
+  }
   EventFlags& Flags() { return flags_; }
   const EventFlags& Flags() const { return flags_; }
   Mutex& MutexOf(unsigned id) { return mutexes_[id]; }
@@ -107,22 +127,44 @@ class Core final : public sc_core::sc_module {
   void WakeForCrossCore();
 
  private:
+  using EntryKind = QueueEntry::Kind;
+  struct Sync {
+    EventFlag* flag;
+    PlaceId place;
+    Pipe pipe;
+    Pipe peer;
+    uint8_t id;
+  };
   // What the scalar unit is waiting for: that these pipes have room, or are empty.
   struct Need {
     PipeSet pipes = 0;
     bool room = false;
   };
 
+  std::unique_ptr<Plan> MakePlan() const;
   void Run();
   void EndBlock();
   void Drain(const char* name, Category category, PlaceId place);
-  void FillEvent(InstructionEvent& event, const char* name, Category category, Pipe pipe, PlaceId place);
-  QueueEntry& Enqueue(Pipe pipe, QueueEntry::Kind kind, const char* name, Category category, PlaceId place);
-  void Release(Pipe pipe, QueueEntry& entry, QueueEntry::Kind kind);
+  InstructionEvent Stamp(Label label, Cycle roomAt);
+  InstructionEvent BeginAtOnce(Label label, PipeUnit& unit);
+  template <class Execute>
+  void WorkAtOnce(Label label, const Job& job, Duration duration, Execute execute, bool observed);
+  template <EntryKind kKind>
+  static constexpr Label LabelOf(Sync sync);
+  template <EntryKind kKind>
+  void SyncAtOnce(Sync sync, bool observed);
+  template <EntryKind kKind>
+  void DispatchSync(Sync sync);
+  template <EntryKind kKind>
+  void DispatchSyncWithCare(Sync sync);
+  bool TakeAtOnce(Pipe pipe);
+  void Resume(Pipe pipe);
+  QueueEntry& Enqueue(Label label, EntryKind kind);
+  void QueueWork(Label label, const Job& job);
+  void Release(Pipe pipe);
   void Postpone(Pipe pipe);
   void ScalarMayHaveWaited();
-  void PassCheckpoint(PlaceId place);
-  PipeSet FindQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const;
+  [[gnu::cold]] void PassCheckpoint(PlaceId place);
 
   bool IsMet(Need need) const;
   void Await(Need need);
@@ -140,11 +182,12 @@ class Core final : public sc_core::sc_module {
   Environment& environment_;
   const CoreSpec& spec_;
   const bool eager_;
+  const Cycle dispatchCycles_ = environment_.spec.scalar.dispatch;
   std::array<std::unique_ptr<PipeUnit>, kPipeCount> pipes_;
   EventFlags flags_;
   std::vector<Mutex> mutexes_;
   UnitFlags units_;
-  std::unique_ptr<Plan> plan_ = std::make_unique<Plan>();
+  std::unique_ptr<Plan> plan_ = MakePlan();
   sc_core::sc_event started_;
   sc_core::sc_event needMet_;
 
@@ -160,7 +203,9 @@ class Core final : public sc_core::sc_module {
   PipeSet queued_ = 0;
   PipeSet runnable_ = 0;
   PipeSet behindScalarClock_ = 0;  // Pipes that have not yet been told what last blocked S.
+  PipeSet neverClear_ = 0;
   Need need_;
+  Meter::Core* reading_ = nullptr;
 };
 
 }  // namespace ascsim

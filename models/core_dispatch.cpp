@@ -1,53 +1,45 @@
-// How the scalar unit hands instructions to the pipes.
+// How the scalar unit hands over the instructions that must go through a queue, and the rarer syncs.
 #include <fmt/core.h>
 
 #include <bit>
 #include <cstring>
+#include <functional>
 
-#include "models/pipe_steps.h"
+#include "models/dispatch.h"
 
 namespace ascsim {
 
-using EntryKind = QueueEntry::Kind;
-
-[[gnu::always_inline]] inline void Core::FillEvent(InstructionEvent& event, const char* name, Category category,
-                                                   Pipe pipe, PlaceId place) {
-  serial_ += kSerialsPerInstruction;
-  lastPlace_ = place;
-  event = {.name = name,
-           .serial = serial_,
-           .place = place,
-           .core = id_,
-           .pipe = pipe,
-           .category = category,
-           .peer = pipe,
-           .instructions = 1,
-           .scalarBusy = time_ - accountedUntil_,
-           .dispatched = time_};
-  accountedUntil_ = time_;
-}
-
-[[gnu::always_inline]] inline QueueEntry& Core::Enqueue(Pipe pipe, EntryKind kind, const char* name, Category category,
-                                                        PlaceId place) {
-  PipeUnit& unit = *pipes_[Index(pipe)];
+[[gnu::always_inline]] inline QueueEntry& Core::Enqueue(Label label, EntryKind kind) {
+  PipeUnit& unit = *pipes_[Index(label.pipe)];
   if (unit.IsFull()) [[unlikely]]
-    Await({Bit(pipe), /*room=*/true});
-  time_ += environment_.spec.scalar.dispatch;
-  const Cycle roomAt = unit.RoomAt();
+    Await({Bit(label.pipe), /*room=*/true});
+  time_ += dispatchCycles_;
+  const Cycle roomAt = unit.RoomInQueue();
 
-  QueueEntry& entry = unit.Push();
-  FillEvent(entry.event, name, category, pipe, place);
-  if (roomAt > time_) {
-    entry.event.queueStall = roomAt - time_;
-    entry.event.dispatched = accountedUntil_ = time_ = roomAt;
-  }
+  QueueEntry& entry = unit.queue.Push();
+  entry.event = Stamp(label, roomAt);
   entry.kind = kind;
-  entry.carriesClock = (behindScalarClock_ & Bit(pipe)) != 0;
+  entry.carriesClock = (behindScalarClock_ & Bit(label.pipe)) != 0;
   if (entry.carriesClock) {
     entry.dispatchClock = Scalar().clock;
-    behindScalarClock_ &= ~Bit(pipe);
+    behindScalarClock_ &= ~Bit(label.pipe);
   }
   return entry;
+}
+
+// Readies the pipe for an instruction that passes its queue by, if one may.
+[[gnu::always_inline]] inline bool Core::TakeAtOnce(Pipe pipe) {
+  if ((queued_ & Bit(pipe)) != 0 || !(eager_ || pipe == Pipe::S)) return false;
+  if ((behindScalarClock_ & Bit(pipe)) != 0) {
+    pipes_[Index(pipe)]->clock.Join(Scalar().clock);
+    behindScalarClock_ &= ~Bit(pipe);
+  }
+  return true;
+}
+
+[[gnu::noinline]] void Core::Resume(Pipe pipe) {
+  MarkRunnable(Bit(pipe));
+  if (runnable_ != 0 && eager_) Advance();
 }
 
 bool Core::StepPipe(unsigned pipe) {
@@ -61,10 +53,9 @@ bool Core::StepPipe(unsigned pipe) {
 }
 
 // Lets the pipe have the entry that was just filled in.
-[[gnu::always_inline]] inline void Core::Release(Pipe pipe, QueueEntry& entry, EntryKind kind) {
-  if ((queued_ & Bit(pipe)) != 0 || !(eager_ || pipe == Pipe::S)) [[unlikely]]
-    return Postpone(pipe);
-  if (!pipes_[Index(pipe)]->Step(entry, kind)) queued_ |= Bit(pipe);
+[[gnu::always_inline]] inline void Core::Release(Pipe pipe) {
+  if ((queued_ & Bit(pipe)) != 0 || !(eager_ || pipe == Pipe::S)) return Postpone(pipe);
+  if (!pipes_[Index(pipe)]->Step()) queued_ |= Bit(pipe);
   if (runnable_ != 0 && eager_) [[unlikely]]
     Advance();
 }
@@ -77,7 +68,7 @@ void Core::Postpone(Pipe pipe) {
   }
 }
 
-void Core::ScalarMayHaveWaited() {
+[[gnu::noinline]] void Core::ScalarMayHaveWaited() {
   if ((queued_ & Bit(Pipe::S)) != 0) Await({Bit(Pipe::S)});
   accountedUntil_ = time_ = Scalar().freeAt;
   behindScalarClock_ = ~Bit(Pipe::S);
@@ -88,64 +79,54 @@ void Core::ImportClock(const ChipClock& clock) {
   behindScalarClock_ = ~Bit(Pipe::S);
 }
 
-void Core::Dispatch(const Family* family, const void* instruction, const Cost* cost, PlaceId place) {
-  const Pipe pipe = plan_->work.pipe;
-  QueueEntry& entry = Enqueue(pipe, EntryKind::Work, plan_->work.opcode->name, plan_->work.category, place);
+template <Core::EntryKind kKind>
+[[gnu::noinline]] void Core::DispatchSyncWithCare(Sync sync) {
+  if ((kKind != EntryKind::Wait || !sync.flag->raised.IsEmpty()) && TakeAtOnce(sync.pipe))
+    return SyncAtOnce<kKind>(sync, environment_.isObserved);
+  Enqueue(LabelOf<kKind>(sync), kKind).flag = sync.flag;
+  Release(sync.pipe);
+}
+template void Core::DispatchSyncWithCare<QueueEntry::Kind::Set>(Sync sync);
+template void Core::DispatchSyncWithCare<QueueEntry::Kind::Wait>(Sync sync);
+template void Core::DispatchSyncWithCare<QueueEntry::Kind::Barrier>(Sync sync);
+
+[[gnu::noinline]] void Core::QueueWork(Label label, const Job& job) {
+  QueueEntry& entry = Enqueue(label, EntryKind::Work);
   if (entry.plan == nullptr) [[unlikely]]
-    entry.plan = std::make_unique<Plan>();
+    entry.plan = MakePlan();
   std::swap(entry.plan, plan_);
   entry.event.plan = entry.plan.get();
-  entry.scalarEpoch = Scalar().issued;
-  entry.family = family;
-  entry.instruction = instruction;
-  entry.cost = cost;
-  Release(pipe, entry, EntryKind::Work);
+  entry.job = job;
+  Release(label.pipe);
 
   // The caller's copy dies when we return. The entry is the last of its queue, so it waits if anything does.
-  if ((queued_ & Bit(pipe)) != 0 && family != nullptr) {
-    entry.storage.resize(CeilDiv(family->size, sizeof(std::max_align_t)));
-    entry.instruction = std::memcpy(entry.storage.data(), instruction, family->size);
+  if ((queued_ & Bit(label.pipe)) != 0 && job.family != nullptr) {
+    entry.storage.resize(CeilDiv(job.family->size, sizeof(std::max_align_t)));
+    entry.job.instruction = std::memcpy(entry.storage.data(), job.instruction, job.family->size);
   }
 }
 
-void Core::SetFlag(Pipe from, Pipe to, unsigned id, PlaceId place) {
-  EventFlag& flag = flags_.DispatchSet(from, to, id, place, environment_.findings);
-  QueueEntry& entry = Enqueue(from, EntryKind::Set, "SetFlag", Category::SetFlag, place);
-  entry.flag = &flag;
-  entry.event.peer = to;
-  entry.event.flagId = id;
-  entry.event.automatic = id == kAutoSyncId;
-  Release(from, entry, EntryKind::Set);
+[[gnu::noinline]] void Core::Dispatch(const Family* family, const void* instruction, const Cost* cost, PlaceId place) {
+  const Work& work = plan_->work;
+  const Label label{work.opcode->name, place, work.category, work.pipe};
+  const Job job{family, instruction, cost, Scalar().issued};
+  if (family == nullptr || work.ReachesGm() || plan_->unitFlag != UnitFlag::Off || !TakeAtOnce(work.pipe))
+    return QueueWork(label, job);
+  WorkAtOnce(label, job, environment_.costs.Price(work, *cost),
+             std::bind_front(&Executor::Execute, environment_.executor), environment_.isObserved);
 }
 
-void Core::WaitFlag(Pipe from, Pipe to, unsigned id, PlaceId place) {
-  EventFlag& flag = flags_.Get(from, to, id);
-  ++flag.waits;
-  QueueEntry& entry = Enqueue(to, EntryKind::Wait, "WaitFlag", Category::WaitFlag, place);
-  entry.flag = &flag;
-  entry.event.peer = from;
-  entry.event.flagId = id;
-  entry.event.automatic = id == kAutoSyncId;
-  Release(to, entry, EntryKind::Wait);
-  if (to == Pipe::S) ScalarMayHaveWaited();
-}
-
-void Core::AutoSyncScalar(Pipe from, PlaceId place) {
-  SetFlag(from, Pipe::S, kAutoSyncId, place);
-  WaitFlag(from, Pipe::S, kAutoSyncId, place);
-}
-
-void Core::Barrier(Pipe pipe, PlaceId place) {
-  QueueEntry& entry = Enqueue(pipe, EntryKind::Barrier, "PipeBarrier", Category::Barrier, place);
-  Release(pipe, entry, EntryKind::Barrier);
+[[gnu::noinline]] void Core::AutoSync(Pipe from, Pipe to, PlaceId place) {
+  EventFlag& flag = flags_.Get(from, to, kAutoSyncId);
+  SetFlag(flag, place);
+  WaitFlag(flag, place);
 }
 
 void Core::BarrierAll(PlaceId place) { Drain("PipeBarrier<PIPE_ALL>", Category::Barrier, place); }
 
 void Core::Drain(const char* name, Category category, PlaceId place) {
-  time_ += environment_.spec.scalar.dispatch;
-  InstructionEvent event;
-  FillEvent(event, name, category, Pipe::S, place);
+  time_ += dispatchCycles_;
+  InstructionEvent event = Stamp({name, place, category, Pipe::S}, 0);
   if (queued_ != 0) Await({~PipeSet{0}});
 
   Token all;
@@ -164,24 +145,24 @@ void Core::Drain(const char* name, Category category, PlaceId place) {
   }
   Scalar().freeAt = event.end = event.done = event.start + environment_.spec.sync.barrier;
   Scalar().clock.Join(all.clock);
-  environment_.Emit(event);
+  Emit(event, environment_.isObserved);
   ScalarMayHaveWaited();
 }
 
 void Core::CrossCoreSet(unsigned mode, Pipe pipe, unsigned id, PlaceId place) {
-  QueueEntry& entry = Enqueue(pipe, EntryKind::CrossCoreSet, "CrossCoreSetFlag", Category::SetFlag, place);
+  QueueEntry& entry = Enqueue({"CrossCoreSetFlag", place, Category::SetFlag, pipe}, EntryKind::CrossCoreSet);
   entry.mode = mode;
   entry.event.flagId = id;
   entry.event.crossCore = true;
-  Release(pipe, entry, EntryKind::CrossCoreSet);
+  Release(pipe);
 }
 
 void Core::CrossCoreWait(unsigned mode, Pipe pipe, unsigned id, PlaceId place) {
-  QueueEntry& entry = Enqueue(pipe, EntryKind::CrossCoreWait, "CrossCoreWaitFlag", Category::WaitFlag, place);
+  QueueEntry& entry = Enqueue({"CrossCoreWaitFlag", place, Category::WaitFlag, pipe}, EntryKind::CrossCoreWait);
   entry.mode = mode;
   entry.event.flagId = id;
   entry.event.crossCore = true;
-  Release(pipe, entry, EntryKind::CrossCoreWait);
+  Release(pipe);
   if (pipe == Pipe::S) ScalarMayHaveWaited();
 }
 
@@ -201,11 +182,11 @@ void Core::AcquireMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
   mutex.heldBlocking = blocking;
   mutex.holder = pipe;
   mutex.heldAt = place;
-  QueueEntry& entry = Enqueue(pipe, EntryKind::Acquire, "GetBuf", Category::WaitFlag, place);
+  QueueEntry& entry = Enqueue({"GetBuf", place, Category::WaitFlag, pipe}, EntryKind::Acquire);
   entry.mode = blocking ? 1 : 0;
   entry.ticket = mutex.nextTicket;
   entry.event.flagId = id;
-  Release(pipe, entry, EntryKind::Acquire);
+  Release(pipe);
   if (pipe == Pipe::S) ScalarMayHaveWaited();
 }
 
@@ -220,32 +201,20 @@ void Core::ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
         "pair each Lock with one Unlock of the same id, pipe and mode");
   }
   mutex.isHeld = false;
-  QueueEntry& entry = Enqueue(pipe, EntryKind::Release, "RlsBuf", Category::SetFlag, place);
+  QueueEntry& entry = Enqueue({"RlsBuf", place, Category::SetFlag, pipe}, EntryKind::Release);
   entry.ticket = mutex.nextTicket++;
   entry.event.flagId = id;
-  Release(pipe, entry, EntryKind::Release);
+  Release(pipe);
 }
 
-void Core::RunOnScalar(const char* name, Category category, const Plan* plan, PlaceId place, Cycle busy,
-                       Cycle missCycles) {
-  InstructionEvent event;
-  FillEvent(event, name, category, Pipe::S, place);
-  event.plan = plan;
-  event.ready = time_;
-  event.start = time_ + missCycles;
-  if (missCycles != 0) event.stall = Stall::CacheMiss;
-  Scalar().freeAt = accountedUntil_ = time_ = event.end = event.done = event.start + busy;
-  environment_.Emit(event);
-}
-
-PipeSet Core::FindQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const {
+[[gnu::noinline]] PipeSet Core::LatestQueuedConflict(PipeSet pipes, Interval bytes, bool writes) const {
   const Footprint scalar{bytes.begin, {bytes.Size()}};
   const auto conflicts = [&](const Access& access) {
     return (writes || access.Writes()) && access.footprint.Overlaps(scalar);
   };
   PipeSet found = 0;
   uint64_t latest = 0;
-  for (; pipes != 0; pipes &= pipes - 1) {
+  for (pipes &= queued_; pipes != 0; pipes &= pipes - 1) {
     const int index = std::countr_zero(pipes);
     const Ring<QueueEntry>& queue = pipes_[index]->queue;
     for (size_t i = 0; i < queue.Size(); ++i) {

@@ -7,6 +7,7 @@
 
 #include "isa/finding_log.h"
 #include "isa/instruction.h"
+#include "isa/meter.h"
 #include "models/clock.h"
 #include "models/cost_table.h"
 #include "models/schedule.h"
@@ -21,9 +22,13 @@ constexpr PipeSet Bit(Pipe pipe) { return 1U << Index(pipe); }
 // An instruction whose pipe has reached it.
 struct Execution {
   Core& core;
-  const InstructionEvent& event;
+  const Plan& plan;
   const Family& family;
   const void* instruction;
+  Cycle start;
+  PlaceId place;
+  uint32_t order;  // Its position in its core's program.
+  Pipe pipe;
   Epoch epoch;
   Epoch scalarEpoch;          // The scalar accesses that came before it in the program.
   Clock& clock;               // What ended before it started.
@@ -65,17 +70,21 @@ struct Environment {
   Environment(ChipSpec chip, Schedule order, Cycle quantum)
       : spec(std::move(chip)), schedule(order), quantum(quantum), random(order.seed) {}
 
-  void Emit(const InstructionEvent& event) const {
-    for (Listener* listener : listeners) listener->OnInstruction(event);
-  }
-
-  const Cost& CostOf(const Opcode& opcode, DataType type, PlaceId place) {
+  [[gnu::always_inline]] const Cost& CostOf(const Opcode& opcode, DataType type, PlaceId place) {
     const Cost* cost = costs.Find(opcode, type);
     if (cost == nullptr) [[unlikely]]
       RefuseUnpriced(opcode, place);
     return *cost;
   }
-  [[gnu::noinline]] void RefuseUnpriced(const Opcode& opcode, PlaceId place) const {
+  // A loop repeats its instructions on other data, so each opcode keeps its last price while banks play no part.
+  [[gnu::always_inline]] Duration PriceOnVector(const Work& work, PlaceId place) {
+    const LastPrice& last = lastPrices_[work.opcode->id % lastPrices_.size()];
+    if (work.streamCount == 0 && last.opcode == work.opcode && last.units == work.units && last.type == work.type &&
+        last.setsCount == work.setsCount) [[likely]]
+      return {last.busy, last.latency};
+    return PriceAnew(work, place);
+  }
+  [[gnu::cold, gnu::noinline]] void RefuseUnpriced(const Opcode& opcode, PlaceId place) const {
     program->Refuse(place, "chip " + spec.name + " has no cost for " + opcode.cost);
   }
 
@@ -93,6 +102,28 @@ struct Environment {
   // Of the current launch.
   Cycle origin = 0;  // The SystemC time at which it began.
   Cycle maxCycles = 0;
+  bool isObserved = false;  // Some listener wants the instructions.
+  Meter meter;
+
+ private:
+  struct alignas(64) LastPrice {
+    const Opcode* opcode = nullptr;
+    uint64_t units = 0;
+    DataType type = {};
+    bool setsCount = false;
+    Cycle busy = 0;
+    Cycle latency = 0;
+  };
+  [[gnu::noinline]] Duration PriceAnew(const Work& work, PlaceId place) {
+    const Duration price = costs.Price(work, CostOf(*work.opcode, work.type, place));
+    if (work.streamCount == 0) {
+      lastPrices_[work.opcode->id % lastPrices_.size()] = {work.opcode,    work.units, work.type,
+                                                           work.setsCount, price.busy, price.latency};
+    }
+    return price;
+  }
+
+  std::array<LastPrice, 256> lastPrices_ = {};
 };
 
 }  // namespace ascsim

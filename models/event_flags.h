@@ -14,46 +14,36 @@ inline constexpr unsigned kEventIds = 8;
 inline constexpr unsigned kAutoSyncId = kEventIds;
 
 struct EventFlag {
-  Ring<Token> raised;  // Sets that have fired and that no wait has consumed yet.
-  uint64_t sets = 0;   // These two count at dispatch.
-  uint64_t waits = 0;
-  PlaceId lastSet = 0;
+  const Pipe from;
+  const Pipe to;
+  const uint8_t id;
   bool wasSetTwice = false;
+  PlaceId lastSet = 0;
+  uint64_t sets = 0;  // These two count at dispatch.
+  uint64_t waits = 0;
+  Ring<Token> raised = {};  // Sets that have fired and that no wait has consumed yet.
+
+  [[gnu::always_inline]] void CountSet(PlaceId place, FindingLog& findings) {
+    if (sets > waits) [[unlikely]]
+      ReportDoubleSet(place, findings);
+    ++sets;
+    lastSet = place;
+  }
+  [[gnu::cold, gnu::noinline]] void ReportDoubleSet(PlaceId place, FindingLog& findings);
 };
 
 class EventFlags {
  public:
-  EventFlag& Get(Pipe from, Pipe to, unsigned id) {
-    std::unique_ptr<EventFlag>& flag = flags_[Index(from)][Index(to)][id];
-    if (flag == nullptr) [[unlikely]]
-      flag = Create(from, to, id);
-    return *flag;
-  }
+  // Null until the flag is first asked for with Get.
+  EventFlag* Find(Pipe from, Pipe to, unsigned id) const { return table_[id][Index(from)][Index(to)]; }
+  EventFlag& Get(Pipe from, Pipe to, unsigned id);
 
-  EventFlag& DispatchSet(Pipe from, Pipe to, unsigned id, PlaceId place, FindingLog& findings) {
-    EventFlag& flag = Get(from, to, id);
-    if (flag.sets > flag.waits) [[unlikely]]
-      ReportDoubleSet(from, to, id, place, findings);
-    ++flag.sets;
-    flag.lastSet = place;
-    return flag;
-  }
-
-  bool WasUsed(Pipe from, Pipe to, unsigned id) const { return flags_[Index(from)][Index(to)][id] != nullptr; }
   // Reports flags that are still set, and clears them.
   void EndBlock(FindingLog& findings);
 
  private:
-  struct Name {
-    Pipe from;
-    Pipe to;
-    unsigned id;
-  };
-  std::unique_ptr<EventFlag> Create(Pipe from, Pipe to, unsigned id);
-  void ReportDoubleSet(Pipe from, Pipe to, unsigned id, PlaceId place, FindingLog& findings);
-
-  std::unique_ptr<EventFlag> flags_[kPipeCount][kPipeCount][kEventIds + 1];
-  std::vector<Name> created_;
+  EventFlag* table_[kEventIds + 1][kSlotsPerCore][kSlotsPerCore] = {};
+  std::vector<std::unique_ptr<EventFlag>> flags_;
 };
 
 // "MTE2_V"

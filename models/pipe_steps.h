@@ -1,28 +1,32 @@
-// The steps of a pipe that most instructions take. They are inline so that dispatch, which knows the kind of its
-// instruction, keeps only that kind's code.
+// The steps of a pipe that most instructions take. They are inline, so that an instruction which passes the queue by
+// keeps its event in registers.
 #pragma once
 
 #include "models/core.h"
 
 namespace ascsim {
 
-inline Cause CauseOf(const InstructionEvent& event) {
+[[gnu::always_inline]] inline Cause CauseOf(const InstructionEvent& event) {
   return {event.start, event.serial, event.place, event.core, event.pipe};
 }
 
-[[gnu::always_inline]] inline void PipeUnit::Retire(const InstructionEvent& event) {
-  freeAt = event.end;
-  endTimes_[retired_++ & timeMask_] = event.end;
-  if (event.end > event.ready) last_ = CauseOf(event);
-  environment_.Emit(event);
-  queue.Pop();
+[[gnu::always_inline]] inline void PipeUnit::Begin(InstructionEvent& event) const {
+  const Cycle free = freeAt;
+  event.ready = event.start = event.end = event.done = event.dispatched > free ? event.dispatched : free;
+}
+
+[[gnu::always_inline]] inline void PipeUnit::Retire(const InstructionEvent& event, bool observed) {
+  *room_ = freeAt = event.end;
+  room_ = room_ == lastRoom_ ? rooms_.data() : room_ + 1;
+  if (observed && event.end > event.ready) last_ = CauseOf(event);
+  core_.Emit(event, observed);
 }
 
 // A set fires when all earlier instructions are done, and holds nothing back.
-[[gnu::always_inline]] inline void PipeUnit::Signal(InstructionEvent& event, Token& token) const {
+[[gnu::always_inline]] inline void PipeUnit::Signal(InstructionEvent& event, Token& token, bool observed) const {
   PublishClock(token.clock);
-  token.time = event.done = std::max(event.ready, drainedAt_) + environment_.spec.sync.flagLatency;
-  token.cause = CauseOf(event);
+  token.time = event.done = std::max(event.ready, drainedAt_) + spec_.flagLatency;
+  if (observed) token.cause = CauseOf(event);
 }
 
 [[gnu::always_inline]] inline void PipeUnit::Await(InstructionEvent& event, Stall reason, Cycle time,
@@ -33,46 +37,61 @@ inline Cause CauseOf(const InstructionEvent& event) {
   event.start = event.end = event.done = time;
 }
 
-[[gnu::always_inline]] inline void PipeUnit::StepBarrier(InstructionEvent& event) {
-  clock[pipe_] = issued;
-  if (selfOrdered_) return;
+[[gnu::always_inline]] inline void PipeUnit::Drain(InstructionEvent& event) const {
   if (drainedAt_ > event.ready) Await(event, Stall::Barrier, drainedAt_, last_);
-  event.end = event.done = event.start + environment_.spec.sync.barrier;
+  event.end = event.done = event.start + spec_.barrier;
 }
 
-[[gnu::always_inline]] inline bool PipeUnit::StepWait(QueueEntry& entry) {
-  Ring<Token>& raised = entry.flag->raised;
-  if (raised.IsEmpty()) return false;
-  clock.Join(raised.Front().clock);
-  Await(entry.event, Stall::Flag, raised.Front().time, raised.Front().cause);
-  raised.Pop();
-  Retire(entry.event);
-  return true;
+[[gnu::always_inline]] inline void PipeUnit::StepBarrier(InstructionEvent& event, bool observed) {
+  clock[event.pipe] = issued;
+  if (!selfOrdered_) Drain(event);
+  Retire(event, observed);
 }
 
-[[gnu::always_inline]] inline bool PipeUnit::Step(QueueEntry& entry, QueueEntry::Kind kind) {
-  if (entry.carriesClock) [[unlikely]] {
-    clock.Join(entry.dispatchClock);
-    entry.carriesClock = false;
-  }
-  InstructionEvent& event = entry.event;
-  event.ready = event.start = event.end = event.done = std::max(event.dispatched, freeAt);
+[[gnu::always_inline]] inline void PipeUnit::StepSet(InstructionEvent& event, EventFlag& flag, bool observed) {
+  Signal(event, flag.raised.Push(), observed);
 
-  switch (kind) {
-    case QueueEntry::Kind::Work: return StepWork(entry);
-    case QueueEntry::Kind::Wait: return StepWait(entry);
-    case QueueEntry::Kind::CrossCoreWait: return StepCrossCoreWait(entry);
-    case QueueEntry::Kind::Acquire: return StepAcquire(entry);
-    case QueueEntry::Kind::Barrier: StepBarrier(event); break;
-    case QueueEntry::Kind::CrossCoreSet: StepCrossCoreSet(entry); break;
-    case QueueEntry::Kind::Release: StepRelease(entry); break;
-    case QueueEntry::Kind::Set:
-      Signal(event, entry.flag->raised.Push());
-      core_.MarkRunnable(Bit(event.peer));
-      break;
+  Retire(event, observed);
+}
+
+// The flag must be raised.
+[[gnu::always_inline]] inline void PipeUnit::StepWait(InstructionEvent& event, EventFlag& flag, bool observed) {
+  const Token& token = flag.raised.Front();
+  flag.raised.Pop();
+  clock.Join(token.clock);
+  Await(event, Stall::Flag, token.time, token.cause);
+  Retire(event, observed);
+}
+
+template <class Execute>
+[[gnu::always_inline]] inline void PipeUnit::StepWork(InstructionEvent& event, const Job& job, Duration duration,
+                                                      const UnitFlags::Handover* handover, Execute execute,
+                                                      bool observed) {
+  if (selfOrdered_) clock[event.pipe] = issued;
+  const Executed executed =
+      execute(Execution{core_, *event.plan, *job.family, job.instruction, event.start, event.place,
+                        OrderOf(event.serial), event.pipe, ++issued, job.scalarEpoch, clock,
+                        handover != nullptr ? handover->mmads : 0, handover != nullptr ? handover->fixpipes : 0});
+  if (executed.autoSynced != 0) [[unlikely]] {
+    event.ready = EmitAutoSyncs(executed.autoSynced, event.serial, event.place, event.dispatched, event.ready);
+    event.start = std::max(event.start, event.ready);
   }
-  Retire(event);
-  return true;
+
+  event.instructions += executed.extraInstructions;
+  event.slowedCycles = duration.slowed;
+  event.slowedBy = duration.slowedBy;
+  event.end = event.start + duration.busy + executed.extraCycles;
+  if (handover != nullptr && handover->done > event.end) {
+    event.slowedCycles += handover->done - event.end;
+    event.slowedBy = Stall::UnitFlag;
+    event.end = handover->done;
+  }
+  event.done = event.end + duration.latency;
+  const Cycle drained = drainedAt_;
+  drainedAt_ = std::max(drained, event.done);
+  // An instruction waits for unit flags inside its unit, so the profiler counts that time too.
+  event.inFlight = drainedAt_ - std::max(drained, handover != nullptr ? event.ready : event.start);
+  Retire(event, observed);
 }
 
 }  // namespace ascsim

@@ -1,6 +1,6 @@
 #include "models/pipe_unit.h"
 
-#include <bit>
+#include <functional>
 
 #include "models/pipe_steps.h"
 
@@ -15,8 +15,8 @@ PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Pipe pipe, Core& core, E
       memory_(memory),
       depth_(environment.spec.queueDepth),
       selfOrdered_(core.Spec().selfOrdered[Index(pipe)]),
-      timeMask_(std::bit_ceil(depth_) - 1),
-      endTimes_(timeMask_ + 1) {
+      spec_(environment.spec.sync),
+      rooms_(depth_) {
   SC_METHOD(OnWake);
   sensitive << wake_;
   dont_initialize();
@@ -27,18 +27,50 @@ void PipeUnit::Reset() {
   issued = 0;
   freeAt = drainedAt_ = 0;
   last_ = {};
-  std::ranges::fill(endTimes_, 0);
+  std::ranges::fill(rooms_, 0);
 }
 
 void PipeUnit::OnWake() { core_.Unblock(Bit(pipe_)); }
 
-bool PipeUnit::Step() { return !transferring_ && Step(queue.Front(), queue.Front().kind); }
+bool PipeUnit::Step() {
+  if (transferring_ || !StepQueued(queue.Front())) return false;
+  queue.Pop();
+  return true;
+}
+
+bool PipeUnit::StepQueued(QueueEntry& entry) {
+  if (entry.carriesClock) [[unlikely]] {
+    clock.Join(entry.dispatchClock);
+    entry.carriesClock = false;
+  }
+  Begin(entry.event);
+  switch (entry.kind) {
+    case QueueEntry::Kind::Work: return StartWork(entry);
+    case QueueEntry::Kind::CrossCoreWait: return StepCrossCoreWait(entry);
+    case QueueEntry::Kind::Acquire: return StepAcquire(entry);
+    case QueueEntry::Kind::CrossCoreSet: StepCrossCoreSet(entry); break;
+    case QueueEntry::Kind::Release: StepRelease(entry); break;
+    case QueueEntry::Kind::Barrier: StepBarrier(entry.event, environment_.isObserved); break;
+    case QueueEntry::Kind::Set:
+      StepSet(entry.event, *entry.flag, environment_.isObserved);
+      core_.MarkRunnable(Bit(entry.event.peer));
+      break;
+    case QueueEntry::Kind::Wait:
+      if (entry.flag->raised.IsEmpty()) return false;
+      StepWait(entry.event, *entry.flag, environment_.isObserved);
+      break;
+  }
+  return true;
+}
+
+[[gnu::noinline]] void PipeUnit::Retire(const InstructionEvent& event) { Retire(event, environment_.isObserved); }
 
 void PipeUnit::StepCrossCoreSet(QueueEntry& entry) {
   Token token;
-  Signal(entry.event, token);
+  Signal(entry.event, token, /*observed=*/true);
   core_.CrossCore().Set(core_, entry.mode, entry.event.flagId,
                         {token.clock.Export(core_.Id()), token.time, token.cause});
+  Retire(entry.event);
 }
 
 bool PipeUnit::StepCrossCoreWait(QueueEntry& entry) {
@@ -68,48 +100,28 @@ bool PipeUnit::StepAcquire(QueueEntry& entry) {
 
 void PipeUnit::StepRelease(QueueEntry& entry) {
   Token token;
-  Signal(entry.event, token);
+  Signal(entry.event, token, /*observed=*/true);
   core_.MutexOf(entry.event.flagId).Release(entry.ticket, pipe_, token);
   core_.MarkRunnable(~PipeSet{0});
+  Retire(entry.event);
 }
 
-[[gnu::always_inline]] inline void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
-  InstructionEvent& event = entry.event;
-  const Plan& plan = *entry.plan;
-  const bool usesUnitFlag = plan.unitFlag != UnitFlag::Off;
-  if (selfOrdered_) clock[pipe_] = issued;
-  ++issued;
-  const Executed executed =
-      environment_.executor->Execute({core_, event, *entry.family, entry.instruction, issued, entry.scalarEpoch, clock,
-                                      usesUnitFlag ? handover_.mmads : 0, usesUnitFlag ? handover_.fixpipes : 0});
-  if (executed.autoSynced != 0) EmitAutoSyncs(event, executed.autoSynced);
-
-  event.instructions += executed.extraInstructions;
-  event.slowedCycles = duration.slowed;
-  event.slowedBy = duration.slowedBy;
-  event.end = event.start + duration.busy + executed.extraCycles;
-  if (usesUnitFlag && handover_.done > event.end) [[unlikely]] {
-    event.slowedCycles += handover_.done - event.end;
-    event.slowedBy = Stall::UnitFlag;
-    event.end = handover_.done;
-  }
-  event.done = event.end + duration.latency;
-  // An instruction waits for unit flags inside its unit, so the profiler counts that time too.
-  event.inFlight = event.done - std::clamp(drainedAt_, usesUnitFlag ? event.ready : event.start, event.done);
-  drainedAt_ = std::max(drainedAt_, event.done);
-  if (plan.unitFlag == UnitFlag::Flip) [[unlikely]] {
-    core_.Units().Flip(plan, pipe_, issued, event.end, CauseOf(event));
+void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
+  const UnitFlag unitFlag = entry.plan->unitFlag;
+  StepWork(entry.event, entry.job, duration, unitFlag != UnitFlag::Off ? &handover_ : nullptr,
+           std::bind_front(&Executor::Execute, environment_.executor), environment_.isObserved);
+  if (unitFlag == UnitFlag::Flip) {
+    core_.Units().Flip(*entry.plan, pipe_, issued, entry.event.end, CauseOf(entry.event));
     core_.MarkRunnable(Bit(Pipe::M) | Bit(Pipe::Fix));
-  } else if (plan.unitFlag == UnitFlag::Reset) [[unlikely]] {
+  } else if (unitFlag == UnitFlag::Reset) {
     core_.Units().Reset();
     core_.MarkRunnable(Bit(Pipe::M));
   }
-  Retire(event);
 }
 
-bool PipeUnit::StepWork(QueueEntry& entry) {
+[[gnu::noinline]] bool PipeUnit::StartWork(QueueEntry& entry) {
   InstructionEvent& event = entry.event;
-  if (entry.family == nullptr) [[unlikely]] {
+  if (entry.job.family == nullptr) [[unlikely]] {
     Retire(event);
     return true;
   }
@@ -122,12 +134,12 @@ bool PipeUnit::StepWork(QueueEntry& entry) {
     if (handover_.done > 0) Await(event, Stall::UnitFlag, handover_.cause.time + 1, handover_.cause);
   }
 
-  if (plan.work.category == Category::Dma && (plan.work.from == Space::Gm || plan.work.to == Space::Gm)) {
+  if (plan.work.ReachesGm()) {
     transferring_ = true;
-    memory_.Submit(*this, plan, *entry.cost, event.start);
+    memory_.Submit(*this, plan, *entry.job.cost, event.start);
     return false;
   }
-  [[clang::always_inline]] FinishWork(entry, environment_.costs.Price(plan.work, *entry.cost));
+  FinishWork(entry, environment_.costs.Price(plan.work, *entry.job.cost));
   return true;
 }
 
@@ -137,36 +149,37 @@ void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes, uint
   entry.event.movedBytes = movedBytes;
   entry.event.hbmBytes = hbmBytes;
   FinishWork(entry, duration);
+  queue.Pop();
   core_.Unblock(Bit(pipe_));
 }
 
 // The need for these shows only when the instruction runs, so they take the serials that dispatch left free.
-void PipeUnit::EmitAutoSyncs(InstructionEvent& event, PipeSet sources) {
-  InstructionEvent sync{.serial = event.serial - kSerialsPerInstruction,
-                        .place = event.place,
-                        .core = event.core,
-                        .pipe = pipe_,
-                        .automatic = true,
-                        .peer = Pipe::S,
-                        .instructions = 1,
-                        .dispatched = event.dispatched};
-  const auto emit = [&](const char* name, Category category) {
-    sync.name = name;
-    sync.category = category;
-    ++sync.serial;
-    sync.ready = sync.start = sync.end = sync.done = event.ready;
-    if (category == Category::Barrier) {
-      if (drainedAt_ > sync.ready) Await(sync, Stall::Barrier, drainedAt_, last_);
-      sync.end = sync.done = event.ready = sync.start + environment_.spec.sync.barrier;
-    }
-    environment_.Emit(sync);
+// Returns when the instruction is ready.
+[[gnu::noinline]] Cycle PipeUnit::EmitAutoSyncs(PipeSet sources, uint64_t serial, PlaceId place, Cycle dispatched,
+                                                Cycle ready) {
+  serial -= kSerialsPerInstruction;
+  const auto emit = [&](const char* name, Category category) __attribute__((always_inline)) {
+    InstructionEvent sync{.name = name,
+                          .serial = ++serial,
+                          .place = place,
+                          .core = core_.Id(),
+                          .pipe = pipe_,
+                          .category = category,
+                          .automatic = true,
+                          .peer = Pipe::S,
+                          .instructions = 1,
+                          .dispatched = dispatched};
+    sync.ready = sync.start = sync.end = sync.done = ready;
+    if (category == Category::Barrier) Drain(sync);
+    ready = sync.end;
+    core_.Emit(sync, environment_.isObserved);
   };
   if ((sources & Bit(Pipe::S)) != 0) {
     emit("SetFlag", Category::SetFlag);
     emit("WaitFlag", Category::WaitFlag);
   }
   if ((sources & Bit(pipe_)) != 0) emit("PipeBarrier", Category::Barrier);
-  event.start = std::max(event.start, event.ready);
+  return ready;
 }
 
 }  // namespace ascsim

@@ -14,6 +14,14 @@
 
 namespace ascsim {
 
+// What a pipe needs to execute an instruction that is not a sync.
+struct Job {
+  const Family* family;  // Null for work that was rejected.
+  const void* instruction;
+  const Cost* cost;
+  Epoch scalarEpoch;
+};
+
 struct QueueEntry {
   enum class Kind : uint8_t { Work, Set, Wait, Barrier, CrossCoreSet, CrossCoreWait, Acquire, Release };
 
@@ -21,14 +29,11 @@ struct QueueEntry {
   Kind kind;
   uint8_t mode;  // A cross-core flag's mode, or whether a get blocks.
   bool carriesClock;
-  Epoch scalarEpoch;
   EventFlag* flag;
   uint64_t ticket;
+  Job job;
   Clock dispatchClock;  // What had blocked S by then, if that is news to this pipe.
 
-  const Family* family;  // Null for work that was rejected.
-  const void* instruction;
-  const Cost* cost;
   std::unique_ptr<Plan> plan;
   std::vector<std::max_align_t> storage;  // Holds the instruction if it has to wait.
 };
@@ -42,24 +47,34 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
 
   // Executes the head of the queue. False if it is blocked.
   bool Step();
-  bool Step(QueueEntry& head, QueueEntry::Kind kind);
+
   // Has the core look at this pipe again after `delay`.
   void Wake(Cycle delay) { wake_.notify(ToTime(delay)); }
 
   bool IsFull() const { return queue.Size() >= depth_; }
   bool IsTransferring() const { return transferring_; }
-  // When the next instruction finds room in the queue.
-  Cycle RoomAt() const { return endTimes_[(pushed_ - depth_) & timeMask_]; }
-  QueueEntry& Push() {
-    ++pushed_;
-    return queue.Push();
+  // When the next instruction finds room, if the queue is empty, and behind those in it.
+  Cycle Room() const { return *room_; }
+  Cycle RoomInQueue() const {
+    const size_t index = room_ - rooms_.data() + queue.Size();
+    return rooms_[index < depth_ ? index : index - depth_];
   }
 
+  // The steps that most instructions take, in pipe_steps.h. Only a listener needs causes, so `observed` can spare them.
+  void Begin(InstructionEvent& event) const;
+  void StepSet(InstructionEvent& event, EventFlag& flag, bool observed);
+  void StepWait(InstructionEvent& event, EventFlag& flag, bool observed);
+  void StepBarrier(InstructionEvent& event, bool observed);
+  // `execute` checks the instruction and applies its effect, as an Executor does.
+  template <class Execute>
+  void StepWork(InstructionEvent& event, const Job& job, Duration duration, const UnitFlags::Handover* handover,
+                Execute execute, bool observed);
+
   // Everything that this pipe has executed so far.
-  void PublishClock(Clock& published) const {
+  [[gnu::always_inline]] void PublishClock(Clock& published) const {
     published.own = clock.own;
     if (published.others != clock.others) [[unlikely]]
-      published.others = clock.others;
+      published.CopyOthers(clock.others);
     published[pipe_] = issued;
   }
   void Publish(Token& token) const {
@@ -74,18 +89,19 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   Cycle freeAt = 0;
 
  private:
-  bool StepWork(QueueEntry& entry);
-  bool StepWait(QueueEntry& entry);
+  bool StepQueued(QueueEntry& entry);
+  bool StartWork(QueueEntry& entry);
+  void FinishWork(QueueEntry& entry, Duration duration);
   bool StepCrossCoreWait(QueueEntry& entry);
   bool StepAcquire(QueueEntry& entry);
   void StepCrossCoreSet(QueueEntry& entry);
   void StepRelease(QueueEntry& entry);
-  void StepBarrier(InstructionEvent& event);
 
-  void Signal(InstructionEvent& event, Token& token) const;
+  void Signal(InstructionEvent& event, Token& token, bool observed) const;
   void Await(InstructionEvent& event, Stall reason, Cycle time, const Cause& cause) const;
-  void FinishWork(QueueEntry& entry, Duration duration);
-  void EmitAutoSyncs(InstructionEvent& event, PipeSet sources);
+  void Drain(InstructionEvent& event) const;
+  Cycle EmitAutoSyncs(PipeSet sources, uint64_t serial, PlaceId place, Cycle dispatched, Cycle ready);
+  void Retire(const InstructionEvent& event, bool observed);
   void Retire(const InstructionEvent& event);
   void OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) override;
   void OnWake();
@@ -96,14 +112,14 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   MemorySystem& memory_;
   const uint32_t depth_;
   const bool selfOrdered_;
+  const SyncSpec spec_;
   sc_core::sc_event wake_;
 
   Cycle drainedAt_ = 0;
   Cause last_;
-  uint32_t pushed_ = 0;
-  uint32_t retired_ = 0;
-  uint32_t timeMask_;
-  std::vector<Cycle> endTimes_;
+  std::vector<Cycle> rooms_;  // When each slot of the chip's queue is free again. They are taken in turn.
+  Cycle* room_ = rooms_.data();
+  Cycle* const lastRoom_ = &rooms_.back();
 
   // Of the work at the head of the queue.
   bool transferring_ = false;

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "traces/tally.h"
+#include "isa/tally.h"
 
 namespace ascsim {
 

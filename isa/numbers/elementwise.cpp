@@ -12,9 +12,6 @@ KernelTable BuildKernelTable() {
   return table;
 }
 
-ElementKernel FindKernel(ElementOp op, DataType type) {
-  static const KernelTable kTable = BuildKernelTable();
-  return kTable[Index(type)][Index(op)];
-}
+const KernelTable kElementKernels = BuildKernelTable();
 
 }  // namespace ascsim

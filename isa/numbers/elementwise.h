@@ -2,6 +2,7 @@
 // every host. An array that is written must be identical to, or disjoint from, each array that is read.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -68,8 +69,12 @@ constexpr bool CanFlush(ElementOp op) {
 // Sources that the operation lacks may be null. Nothing needs alignment, and nothing past `count` is touched.
 using ElementKernel = void (*)(void* dst, const void* a, const void* b, const void* c, size_t count, unsigned scalars);
 
+using KernelsOfType = std::array<ElementKernel, kElementOpCount>;
+using KernelTable = std::array<KernelsOfType, kDataTypeCount>;
+extern const KernelTable kElementKernels;
+
 // Null if the operation is not defined on the type. Copy and the bitwise ones take every type of 8 bits or more.
-ElementKernel FindKernel(ElementOp op, DataType type);
+inline ElementKernel FindKernel(ElementOp op, DataType type) { return kElementKernels[Index(type)][Index(op)]; }
 
 // The values are the API's. Only NotEqual holds for a NaN.
 enum class Comparison : uint8_t { Less, Greater, Equal, LessEqual, GreaterEqual, NotEqual };

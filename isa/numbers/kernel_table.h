@@ -1,14 +1,9 @@
 // How the files that define element kernels hand them to FindKernel and ReduceGroups.
 #pragma once
 
-#include <array>
-
 #include "isa/numbers/elementwise.h"
 
 namespace ascsim {
-
-using KernelsOfType = std::array<ElementKernel, kElementOpCount>;
-using KernelTable = std::array<KernelsOfType, kDataTypeCount>;
 
 void AddFloatKernels(KernelTable& table);
 void AddIntegerKernels(KernelTable& table);

@@ -93,8 +93,6 @@ AccessMode DstMode(const Definition& definition) {
   return (definition.traits & (kAddsToDst | kMultipliesDst)) != 0 ? AccessMode::Update : AccessMode::Write;
 }
 
-bool IsShift(VectorOp op) { return op >= VectorOp::ShiftLeft && op <= VectorOp::ShiftRightRounded; }
-
 bool CheckSources(const Elementwise& call, const Definition& definition, Plan& plan) {
   const char* name = definition.opcode.name;
   const bool widens = (definition.traits & kWidens) != 0 && call.srcType == DataType::F16 && call.type == DataType::F32;
@@ -137,7 +135,7 @@ bool Saturates(const Elementwise& call, const Definition& definition, Arch arch)
   return staging.bytes;
 }
 
-// What is known of a call when this is compiled. Most calls are plain: a count of dense lanes of one type.
+// What is known of a call when this is compiled.
 template <uint32_t kPlainBits>
 struct Form {
   static constexpr bool kPlain = kPlainBits != 0;
@@ -145,7 +143,8 @@ struct Form {
   [[gnu::always_inline]] explicit Form(const Elementwise& call)
       : bits(kPlain ? kPlainBits : BitsOf(call.type)),
         srcBits(kPlain ? kPlainBits : BitsOf(call.srcType)),
-        walk(kPlain ? Lanes::Count(static_cast<int64_t>(call.lanes.mask[0])) : call.lanes, bits),
+        walk(kPlain ? Walk(Lanes::Count(static_cast<int64_t>(call.lanes.mask[0])), bits).OfDenseOperands()
+                    : Walk(call.lanes, bits)),
         dst(kPlain ? VectorOperand::Dense(call.dst.at) : call.dst),
         src0(kPlain ? VectorOperand::Dense(call.src0.at) : call.src0),
         src1(!kPlain                ? call.src1
@@ -157,17 +156,8 @@ struct Form {
   VectorOperand dst, src0, src1;
 };
 
-// The width of a plain call's elements, or else 0.
-uint32_t PlainBits(const Elementwise& call) {
-  using enum VectorOperand::Kind;
-  const bool plain = call.lanes.counted && call.lanes.countedSince == 0 && call.srcType == call.type &&
-                     call.dst.kind == Dense && call.src0.kind == Dense && call.src1.kind != Strided &&
-                     call.src1.kind != Element && !IsShift(call.op);
-  return plain ? BitsOf(call.type) : 0;
-}
-
 template <uint32_t kPlainBits>
-[[gnu::noinline]] void DescribeAs(const Elementwise& call, Plan& plan) {
+[[gnu::always_inline]] inline void DescribeAs(const Elementwise& call, Plan& plan) {
   const Definition& definition = kDefinitions[Index(call.op)];
   const auto [bits, srcBits, walk, dst, src0, src1] = Form<kPlainBits>(call);
   if (!walk.Begin(plan, definition.opcode, definition.support, call.type)) return;
@@ -186,7 +176,7 @@ template <uint32_t kPlainBits>
 }
 
 template <uint32_t kPlainBits>
-[[gnu::noinline]] void ExecuteAs(const Elementwise& call, Machine& machine) {
+[[gnu::always_inline]] inline void ExecuteAs(const Elementwise& call, Machine& machine) {
   const auto [bits, srcBits, walk, dst, src0, src1] = Form<kPlainBits>(call);
   const Definition& definition = kDefinitions[Index(call.op)];
   const auto compute = [&call, &machine, traits = definition.traits,
@@ -205,27 +195,27 @@ template <uint32_t kPlainBits>
            ScalarsOf(call.src0, call.src1) | (flushes ? kFlushSubnormals : 0));
     if (ctrl::SaturatesFloats(call.ctrl, machine.arch)) SaturateResults(call, machine.arch, span.dst, span.lanes);
   };
-  walk.Map(machine, walk.StreamOf(dst, bits), DstMode(definition), walk.StreamOf(src0, srcBits),
-           walk.StreamOf(src1, srcBits), srcBits == bits, compute);
+  // Describe has made sure of this. Saying so spares the lookup of each operand's memory.
+  const auto inUb = [](VectorOperand operand) {
+    operand.at.address = LocalAddress(Space::Ub, operand.at.address);
+    return operand;
+  };
+  walk.Map(machine, walk.StreamOf(inUb(dst), bits), DstMode(definition), walk.StreamOf(inUb(src0), srcBits),
+           walk.StreamOf(inUb(src1), srcBits), srcBits == bits, compute);
+}
+
+template <uint32_t kBits>
+constexpr Family PlainFamily() {
+  return {
+      sizeof(Elementwise),
+      [](const void* call, Plan& plan) { DescribeAs<kBits>(*static_cast<const Elementwise*>(call), plan); },
+      [](const void* call, Machine& machine) { ExecuteAs<kBits>(*static_cast<const Elementwise*>(call), machine); }};
 }
 
 }  // namespace
 
-void Elementwise::Describe(Plan& plan) const {
-  switch (PlainBits(*this)) {
-    case 32: return DescribeAs<32>(*this, plan);
-    case 16: return DescribeAs<16>(*this, plan);
-    default: return DescribeAs<0>(*this, plan);
-  }
-}
-
-void Elementwise::Execute(Machine& machine) const {
-  switch (PlainBits(*this)) {
-    case 32: return ExecuteAs<32>(*this, machine);
-    case 16: return ExecuteAs<16>(*this, machine);
-    default: return ExecuteAs<0>(*this, machine);
-  }
-}
+void Elementwise::Describe(Plan& plan) const { DescribeAs<0>(*this, plan); }
+void Elementwise::Execute(Machine& machine) const { ExecuteAs<0>(*this, machine); }
 
 void CopyRows::Describe(Plan& plan) const {
   const Definition& definition = kDefinitions[Index(VectorOp::Copy)];
@@ -266,6 +256,8 @@ void IndexRamp::Execute(Machine& machine) const {
 }
 
 const Family Elementwise::kFamily = FamilyOf<Elementwise>();
+const Family Elementwise::kPlain16 = PlainFamily<16>();
+const Family Elementwise::kPlain32 = PlainFamily<32>();
 const Family CopyRows::kFamily = FamilyOf<CopyRows>();
 const Family IndexRamp::kFamily = FamilyOf<IndexRamp>();
 

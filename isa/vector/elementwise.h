@@ -51,6 +51,8 @@ enum class VectorOp : uint8_t {
 };
 inline constexpr unsigned kVectorOpCount = Index(VectorOp::MulAddRelu) + 1;
 
+constexpr bool IsShift(VectorOp op) { return op >= VectorOp::ShiftLeft && op <= VectorOp::ShiftRightRounded; }
+
 // Each lane of dst from the same lane of the sources. Half sources of a float result are widened first.
 struct Elementwise {
   ASCSIM_INSTRUCTION();
@@ -63,6 +65,18 @@ struct Elementwise {
   VectorOperand dst, src0, src1;
   uint64_t scalar;
   uint64_t ctrl;
+
+  // Most calls are plain: a count of dense lanes of one type. That shows where a call is compiled, and the family that
+  // is chosen there has the same code, with the compiler told so.
+  const Family& NarrowestFamily() const {
+    const bool isPlain = lanes.counted && lanes.countedSince == 0 && srcType == type &&
+                         dst.kind == VectorOperand::Kind::Dense && src0.kind == VectorOperand::Kind::Dense &&
+                         src1.kind != VectorOperand::Kind::Strided && src1.kind != VectorOperand::Kind::Element &&
+                         !IsShift(op);
+    const uint32_t bits = isPlain ? BitsOf(type) : 0;
+    return bits == 32 ? kPlain32 : bits == 16 ? kPlain16 : kFamily;
+  }
+  static const Family kPlain16, kPlain32;
 };
 
 // Copy in counter mode, which moves `count` elements in each of `repeats`.

@@ -52,6 +52,13 @@ class Walk {
   [[gnu::always_inline]] Walk(const Lanes& lanes, uint32_t widestBits)
       : Walk(lanes, Width{kRepeatBytes * 8 >> std::countr_zero(widestBits)}) {}
 
+  // For a call whose operands are all dense.
+  Walk OfDenseOperands() const {
+    Walk walk = *this;
+    walk.declaresStreams_ = repeats_ > 1;
+    return walk;
+  }
+
   uint32_t LanesPerRepeat() const { return width_; }
   uint64_t Repeats() const { return repeats_; }
   uint64_t ActiveLanes() const { return count_; }
@@ -110,7 +117,7 @@ class Walk {
     } else {
       Walk(*this).DeclareShapes(plan, role, stream, mode);
     }
-    if (stream.blockStep % kBlockBytes == 0 && stream.blockLanes * stream.bits == kBlockBytes * 8) {
+    if (declaresStreams_ && stream.blockStep % kBlockBytes == 0 && stream.blockLanes * stream.bits == kBlockBytes * 8) {
       plan.work.streams[plan.work.streamCount++] = {
           OffsetOf(stream.at.address), static_cast<uint16_t>(stream.blockStep / kBlockBytes),
           static_cast<uint16_t>(stream.repeatStep / kBlockBytes),
@@ -207,6 +214,7 @@ class Walk {
   uint32_t width_;
   PlaceId countedSince_;
   bool setsCount_;
+  bool declaresStreams_ = true;
   bool counted_ = true;  // The active lanes are the first count_, whichever way they were given.
 
   uint64_t count_;

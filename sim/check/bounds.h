@@ -20,6 +20,12 @@ class BoundsCheck {
     return Examine(core, access, access.place != 0 ? access.place : place);
   }
 
+  // For a core that has a UB: whether the run lies in the usable part, and ends within its tensor.
+  [[gnu::always_inline]] bool IsInUb(Interval run, Address limit) const {
+    constexpr Address kUb = LocalAddress(Space::Ub, 0);
+    return run.begin >= kUb && run.begin < run.end && run.end <= limit && run.end <= usableUbEnd_;
+  }
+
   // Whether there is memory behind these bytes, padding included.
   bool Exists(const Core& core, Interval bytes);
   void BeginLaunch() { lastAllocation_ = {}; }
@@ -47,6 +53,7 @@ class BoundsCheck {
   const GlobalMemory& gm_;
   Shadows& shadows_;
   const uint32_t usableUbBytes_ = environment_.spec.UsableBytes(Space::Ub);
+  const Address usableUbEnd_ = LocalAddress(Space::Ub, usableUbBytes_);
   Interval lastAllocation_;
 };
 

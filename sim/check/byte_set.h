@@ -12,19 +12,24 @@ namespace ascsim {
 // One bit for each byte of a local memory.
 class ByteSet {
  public:
-  explicit ByteSet(uint32_t size) : words_(size / 64 + 1) {}
+  explicit ByteSet(uint32_t size) : words_(size / 64 + 1), reaches_(size / kBlockBytes + 1) {}
 
-  [[gnu::always_inline]] bool HasAll(Interval bytes) const {
-    uint64_t missing = 0;
-    ForEachWord(bytes, [&](uint64_t& word, uint64_t mask) { missing |= ~word & mask; });
-    return missing == 0;
+  // Whether an earlier HasAll or Add shows that the set has these bytes.
+  [[gnu::always_inline]] bool IsKnown(Interval bytes) const {
+    return reaches_[bytes.begin / kBlockBytes] >= generation_ + bytes.end;
   }
-  void Add(Interval bytes) {
-    ForEachWord(bytes, [](uint64_t& word, uint64_t mask) { word |= mask; });
-    usedWords_ = std::max<size_t>(usedWords_, bytes.end / 64 + 1);
+  [[gnu::always_inline]] bool HasAll(Interval bytes) const { return IsKnown(bytes) || Scan(bytes); }
+  [[gnu::always_inline]] void Add(Interval bytes) {
+    if (!IsKnown(bytes)) Insert(bytes);
   }
-  void Remove(Address offset) { words_[offset / 64] &= ~(uint64_t{1} << offset % 64); }
-  void Clear() { std::memset(words_.Data(), 0, std::exchange(usedWords_, 0) * sizeof(uint64_t)); }
+  void Remove(Address offset) {
+    words_[offset / 64] &= ~(uint64_t{1} << offset % 64);
+    ForgetReaches();
+  }
+  void Clear() {
+    std::memset(words_.Data(), 0, std::exchange(usedWords_, 0) * sizeof(uint64_t));
+    ForgetReaches();
+  }
 
   // Visits the stretches of `bytes` that are not in the set.
   template <class Visit>
@@ -37,6 +42,32 @@ class ByteSet {
   }
 
  private:
+  [[gnu::noinline]] bool Scan(Interval bytes) const {
+    if (!AllBits(bytes)) return false;
+    NoteReach(bytes);
+    return true;
+  }
+  [[gnu::noinline]] void Insert(Interval bytes) {
+    ForEachWord(bytes, [](uint64_t& word, uint64_t mask) { word |= mask; });
+    usedWords_ = std::max<size_t>(usedWords_, bytes.end / 64 + 1);
+    NoteReach(bytes);
+  }
+  bool AllBits(Interval bytes) const {
+    uint64_t missing = 0;
+    ForEachWord(bytes, [&](uint64_t& word, uint64_t mask) { missing |= ~word & mask; });
+    return missing == 0;
+  }
+  // The bytes must be in the set.
+  void NoteReach(Interval bytes) const {
+    const Address block = bytes.begin / kBlockBytes;
+    if (bytes.begin % kBlockBytes != 0 && !AllBits({block * kBlockBytes, bytes.begin})) return;
+    reaches_[block] = generation_ + bytes.end;
+    hasReaches_ = true;
+  }
+  void ForgetReaches() {
+    if (std::exchange(hasReaches_, false)) generation_ += uint64_t{1} << 32;
+  }
+
   // The first of the bytes that is, or is not, in the set; their end if there is none.
   Address Find(Interval bytes, bool member) const {
     for (Address at = bytes.begin; at < bytes.end; at = RoundUp(at + 1, 64)) {
@@ -62,6 +93,10 @@ class ByteSet {
 
   Mapping<uint64_t> words_;
   size_t usedWords_ = 0;
+  // Spares a tile its bits: the set holds everything from the start of each block up to its reach, less `generation_`.
+  Mapping<uint64_t> reaches_;
+  uint64_t generation_ = 0;
+  mutable bool hasReaches_ = false;
 };
 
 }  // namespace ascsim

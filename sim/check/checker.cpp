@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "sim/check/checker_steps.h"
+
 namespace ascsim {
 
 Checker::Checker(Environment& environment, const GlobalMemory& gm)
@@ -69,59 +71,48 @@ bool Checker::ReportProblems(const Core& core, const Diagnosis& diagnosis, Place
   return !failed;
 }
 
-Record Checker::RecordOf(const Core& core, Pipe pipe, Epoch epoch, uint32_t order, PlaceId place) const {
-  return {.epoch = epoch, .order = order, .place = place, .core = core.Id(), .pipe = pipe};
+[[gnu::noinline]] Executed Checker::Execute(const Execution& execution) { return ExecuteAs<false>(execution); }
+
+// Returns whether the earlier access is ordered before the new one.
+[[gnu::always_inline]] inline bool Checker::Meet(const Core& core, const Record& earlier, Accessor& accessor,
+                                                 Space space, Interval offsets) {
+  Record& record = accessor.record;
+  if (!accessor.ComesAfter(earlier)) [[unlikely]] {
+    MeetUnordered(core, earlier, accessor, space, offsets);
+    return false;
+  }
+  // The write of an instruction that works in place replaces its own read, and must stand for both.
+  if (earlier.epoch == record.epoch && record.mode == AccessMode::Write && !earlier.Writes() &&
+      earlier.SameAgent(record)) [[unlikely]]
+    record.mode = AccessMode::Update;
+  if (rules_.handsOver && earlier.Writes()) record.afterWrite = true;
+  return true;
 }
 
-Executed Checker::Execute(const Execution& execution) {
-  const Core& core = execution.core;
-  const InstructionEvent& event = execution.event;
-  const Plan& plan = *event.plan;
-  SettleScalarStore();
-  execution_ = &execution;
-  autoSynced_ = 0;
+[[gnu::noinline]] void Checker::AddToHistory(const Core& core, LocalShadow& shadow, Space space, Interval offsets,
+                                             Accessor& accessor) {
+  shadow.history.Add(offsets, accessor.record,
+                     [&](const Record& earlier, Interval bytes)
+                         __attribute__((always_inline)) { return Meet(core, earlier, accessor, space, bytes); });
+}
 
-  bool mayReadGarbage = plan.touchesMore;
-  for (const Access& access : plan.accesses) {
-    if (access.Reads() && NeverWrittenCheck::IsTracked(access) && !neverWritten_.IsWritten(core, access))
-      mayReadGarbage = true;
-  }
-  if (mayReadGarbage) [[unlikely]]
-    neverWritten_.Begin(execution);
-  if (execution.clock[event.pipe] + 1 < execution.epoch) MeetOwnReads();
-  for (const Access& access : plan.accesses) {
-    TrackForInstruction(access);
-    if (access.mode == AccessMode::Write && !mayReadGarbage && NeverWrittenCheck::IsTracked(access))
-      neverWritten_.MarkWritten(core, access);
-  }
-
-  if (machineCore_ != &core) [[unlikely]] {
-    machineCore_ = &core;
-    std::ranges::transform(core.memories, machine_.bases.begin(), [](const LocalMemory* memory) {
-      return memory != nullptr ? memory->bytes.Data() : nullptr;
-    });
-  }
-  machine_.extraCycles = machine_.extraInstructions = 0;
-  execution.family.execute(execution.instruction, machine_);
-  if (mayReadGarbage) [[unlikely]]
-    neverWritten_.End();
-
-  if (autoSynced_ != 0 || !races_.empty() || !machine_.problems.empty()) ReportOutcome(execution);
-  return {autoSynced_, machine_.extraCycles, machine_.extraInstructions};
+[[gnu::noinline]] void Checker::CoreMachine::MoveTo(const Core& core) {
+  core_ = &core;
+  std::ranges::transform(core.memories, bases.begin(),
+                         [](const LocalMemory* memory) { return memory != nullptr ? memory->bytes.Data() : nullptr; });
 }
 
 [[gnu::noinline]] void Checker::ReportOutcome(const Execution& execution) {
-  const InstructionEvent& event = execution.event;
   if (autoSynced_ != 0) {
     if ((autoSynced_ & Bit(Pipe::S)) != 0) execution.clock[Pipe::S] = execution.scalarEpoch;
     if ((autoSynced_ & Bit(Pipe::V)) != 0) execution.clock[Pipe::V] = execution.epoch - 1;
     for (PipeSet pipes = autoSynced_; pipes != 0; pipes &= pipes - 1) {
-      raceReporter_.NoteAutoSync(static_cast<Pipe>(std::countr_zero(pipes)), event.pipe, event.place);
+      raceReporter_.NoteAutoSync(static_cast<Pipe>(std::countr_zero(pipes)), execution.pipe, execution.place);
     }
   }
   if (!races_.empty()) ReportRaces();
   if (!machine_.problems.empty()) {
-    ReportProblems(execution.core, machine_, event.place);
+    ReportProblems(execution.core, machine_, execution.place);
     machine_.problems.clear();
   }
 }
@@ -129,7 +120,7 @@ Executed Checker::Execute(const Execution& execution) {
 bool Checker::CoreMachine::Touch(const Access& access) {
   const Execution& execution = *checker_.execution_;
   if (access.footprint.shape.IsEmpty()) return true;
-  if (!checker_.bounds_.Admits(execution.core, access, execution.event.place)) {
+  if (!checker_.bounds_.Admits(execution.core, access, execution.place)) {
     checker_.skippedWork_ = true;
     return false;
   }
@@ -139,20 +130,19 @@ bool Checker::CoreMachine::Touch(const Access& access) {
 }
 
 const Cost& Checker::CoreMachine::CostOf(const Opcode& opcode, DataType type) {
-  return checker_.environment_.CostOf(opcode, type, checker_.execution_->event.place);
+  return checker_.environment_.CostOf(opcode, type, place_);
 }
 
 // An instruction that works in place records its read over its pipe's earlier one, which its write must meet first.
-void Checker::MeetOwnReads() {
-  const Execution& execution = *execution_;
-  const Plan& plan = *execution.event.plan;
+[[gnu::noinline]] void Checker::MeetOwnReads(const Execution& execution) {
+  const Plan& plan = execution.plan;
   if (plan.work.category == Category::Dma && plan.work.from != plan.work.to) return;
   for (const Access& write : plan.accesses) {
     if (!write.Writes() || write.Where() >= Space::Mailbox) continue;
     const Interval hull = write.footprint.Hull();
     const auto feeds = [&](const Access& read) { return !read.Writes() && read.footprint.Hull().Overlaps(hull); };
     if (std::ranges::none_of(plan.accesses, feeds)) continue;
-    Accessor accessor = AccessorFor(write);
+    Accessor accessor = AccessorFor(execution, write);
     write.footprint.ForEachRun([&](Interval run) {
       shadows_.Of(execution.core, write.Where())
           .history.ForEach(OffsetsOf(run), [&](const Record& earlier, Interval bytes) {
@@ -163,30 +153,20 @@ void Checker::MeetOwnReads() {
   }
 }
 
-inline Accessor Checker::AccessorFor(const Access& access) const {
-  const Execution& execution = *execution_;
-  const InstructionEvent& event = execution.event;
-  const PlaceId place = access.place != 0 ? access.place : event.place;
-  Accessor accessor{RecordOf(execution.core, event.pipe, execution.epoch, OrderOf(event.serial), place),
-                    &execution.clock, environment_.spec.reorderWindow};
-  accessor.record.mode = access.mode;
-  return accessor;
-}
-
 [[gnu::always_inline]] inline void Checker::TrackForInstruction(const Access& access) {
-  Accessor accessor = AccessorFor(access);
+  Accessor accessor = AccessorFor(*execution_, access);
   if (access.Where() == Space::L0C || access.Where() == Space::Gm) return TrackShared(access, accessor);
   if (access.Where() == Space::Registers || !access.footprint.shape.IsOneRun())
     return Track(execution_->core, access, accessor);
-  TrackRun(execution_->core, shadows_.Of(execution_->core, access.Where()), access.footprint.Hull(), accessor);
+  TrackRun(execution_->core, shadows_.Of(execution_->core, access.Where()), access.Where(),
+           OffsetsOf(access.footprint.FirstRun()), accessor);
 }
 
 // L0C and GM are also ordered by means other than flags.
 void Checker::TrackShared(const Access& access, Accessor& accessor) {
   const Execution& execution = *execution_;
-  const InstructionEvent& event = execution.event;
   if (access.Where() == Space::L0C) {
-    accessor.record.accumulatesInOrder = event.plan->accumulatesInOrder;
+    accessor.record.accumulatesInOrder = execution.plan.accumulatesInOrder;
     Clock handedOver = execution.clock;
     handedOver[Pipe::M] = std::max(handedOver[Pipe::M], execution.mmadsHandedOver);
     handedOver[Pipe::Fix] = std::max(handedOver[Pipe::Fix], execution.fixpipesHandedOver);
@@ -197,7 +177,7 @@ void Checker::TrackShared(const Access& access, Accessor& accessor) {
   const bool polls = !access.Writes() && Polls(accessor.record.place);
   coherence_.CheckDirtyLines(accessor, access.footprint, polls);
   if (polls) return execution.clock.Import(execution.core.Id(), AcquireSignals(access.footprint).clock);
-  if (rules_.polls && access.Writes()) PublishSignal(accessor, access, event.start);
+  if (rules_.polls && access.Writes()) PublishSignal(accessor, access, execution.start);
   TrackInGm(execution.core, access, accessor);
 }
 
@@ -213,8 +193,9 @@ void Checker::TrackShared(const Access& access, Accessor& accessor) {
 
 void Checker::TrackInGm(const Core& core, const Access& access, Accessor& accessor) {
   if (!rules_.polls) accessor.blockBegan = core.BlockBegan();
-  gmHistory_.Add(access.footprint, accessor.record,
-                 [&](const Record& earlier, Interval bytes) { Meet(core, earlier, accessor, Space::Gm, bytes); });
+  gmHistory_.Add(access.footprint, accessor.record, [&](const Record& earlier, Interval bytes) {
+    return Meet(core, earlier, accessor, Space::Gm, bytes);
+  });
 }
 
 void Checker::Track(const Core& core, const Access& access, Accessor& accessor) {
@@ -222,7 +203,8 @@ void Checker::Track(const Core& core, const Access& access, Accessor& accessor) 
   if (space == Space::Gm) return TrackInGm(core, access, accessor);
   if (space == Space::Registers) return;
   LocalShadow& shadow = shadows_.Of(core, space);
-  access.footprint.ForEachOfManyRuns([&](Interval run) { TrackRun(core, shadow, run, accessor); });
+  access.footprint.ForEachOfManyRuns(
+      [&](Interval run) { AddToHistory(core, shadow, space, OffsetsOf(run), accessor); });
 }
 
 // The compiler orders V after V, and the scalar unit against V, MTE2 and MTE3, on the vector side only.

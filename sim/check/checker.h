@@ -41,16 +41,24 @@ class Checker final : public Executor {
     }
     return admitted;
   }
+  // Whether the plan is like most: valid vector work on unbroken runs of UB, all known to have been written.
+  bool IsPlain(const Core& core, const Plan& plan);
+
   Executed Execute(const Execution& execution) override;
+  template <bool kPlain>
+  Executed ExecuteAs(const Execution& execution);
 
   void* AccessScalar(Core& core, Operand operand, uint32_t bytes, ScalarMode mode, PlaceId place);
+  // The same where the caller knows more, in scalar_steps.h.
+  void* AccessScalarIn(Space space, Core& core, Operand operand, uint32_t bytes, ScalarMode mode, PlaceId place,
+                       bool observed);
   // All lines if there is no address.
   void CleanDataCache(Core& core, std::optional<Address> address, PlaceId place);
   void DeclareBuffer(const Core& core, const char* label, Interval bytes, PlaceId place);
   const void* Peek(const Core& core, Interval bytes);
 
   // The kernel makes a scalar store only after AccessScalar has returned, so a race on it is judged at the next call.
-  void SettleScalarStore() {
+  [[gnu::always_inline]] void SettleScalarStore() {
     if (!races_.empty()) [[unlikely]]
       ReportRaces();
   }
@@ -59,11 +67,21 @@ class Checker final : public Executor {
   class CoreMachine final : public Machine {
    public:
     explicit CoreMachine(Checker& checker) : checker_(checker) {}
+    [[gnu::always_inline]] void Prepare(const Core& core, PlaceId place) {
+      if (core_ != &core) [[unlikely]]
+        MoveTo(core);
+      place_ = place;
+      extraCycles = extraInstructions = 0;
+    }
     bool Touch(const Access& access) override;
     const Cost& CostOf(const Opcode& opcode, DataType type) override;
 
    private:
+    void MoveTo(const Core& core);
+
     Checker& checker_;
+    const Core* core_ = nullptr;
+    PlaceId place_ = 0;
   };
   struct SuspectedRace {
     Race race;
@@ -77,22 +95,26 @@ class Checker final : public Executor {
     Cycle time;
   };
 
-  Record RecordOf(const Core& core, Pipe pipe, Epoch epoch, uint32_t order, PlaceId place) const;
+  static Record RecordOf(const Core& core, Pipe pipe, Epoch epoch, uint32_t order, PlaceId place, AccessMode mode) {
+    return {.epoch = epoch, .order = order, .place = place, .core = core.Id(), .pipe = pipe, .mode = mode};
+  }
   void Track(const Core& core, const Access& access, Accessor& accessor);
   void TrackInGm(const Core& core, const Access& access, Accessor& accessor);
   void TrackShared(const Access& access, Accessor& accessor);
   void TrackForInstruction(const Access& access);
   bool AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const;
-  Accessor AccessorFor(const Access& access) const;
-  void MeetOwnReads();
-  void TrackRun(const Core& core, LocalShadow& shadow, Interval run, Accessor& accessor);
+  Accessor AccessorFor(const Execution& execution, const Access& access) const;
+  void MeetOwnReads(const Execution& execution);
+  void TrackRun(const Core& core, LocalShadow& shadow, Space space, Interval offsets, const Accessor& accessor);
+  void AddToHistory(const Core& core, LocalShadow& shadow, Space space, Interval offsets, Accessor& accessor);
   void MeetUnordered(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
   void ReportOutcome(const Execution& execution);
-  void* AccessScalarIn(Space space, Core& core, Operand operand, uint32_t bytes, ScalarMode mode, PlaceId place);
-  void* RefuseScalar(Core& core, uint32_t bytes);
-  void Meet(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
+  [[gnu::cold]] void* RefuseScalar(Core& core, uint32_t bytes);
+  [[gnu::cold]] void ReportUnreachable(const Core& core, Space space, PlaceId place);
+  const Plan* ScalarPlan(Interval bytes, AccessMode mode, Category category);
+  bool Meet(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
   void Suspect(const Core& core, const Record& earlier, Accessor& accessor, Interval bytes);
-  void ReportRaces();
+  [[gnu::cold]] void ReportRaces();
   bool ReportProblems(const Core& core, const Diagnosis& diagnosis, PlaceId place);
 
   bool Polls(PlaceId place) const { return rules_.polls && environment_.places.Polls(place); }
@@ -115,39 +137,17 @@ class Checker final : public Executor {
 
   // Of the instruction being executed.
   CoreMachine machine_{*this};
-  const Core* machineCore_ = nullptr;
-  const Execution* execution_ = nullptr;
+  const Execution* execution_ = nullptr;  // Unless its plan is plain.
   PipeSet autoSynced_ = 0;
   std::vector<SuspectedRace> races_;
   Plan scalarPlan_;
   std::vector<std::max_align_t> scratch_;
 };
 
-inline std::byte* HostMemory(const Core& core, Address address) {
-  const Space space = SpaceOf(address);
+inline std::byte* HostMemory(const Core& core, Space space, Address address) {
   if (space == Space::Gm) return reinterpret_cast<std::byte*>(address);
   return core.memories[Index(space)]->bytes.Data() + OffsetOf(address);
 }
-
-[[gnu::always_inline]] inline void Checker::Meet(const Core& core, const Record& earlier, Accessor& accessor,
-                                                 Space space, Interval offsets) {
-  if (accessor.ComesAfter(earlier)) [[likely]] {
-    // The write of an instruction that works in place replaces its own read, and must stand for both.
-    Record& record = accessor.record;
-    if (earlier.epoch == record.epoch && record.mode == AccessMode::Write && !earlier.Writes() &&
-        earlier.SameAgent(record)) [[unlikely]]
-      record.mode = AccessMode::Update;
-    if (rules_.handsOver && earlier.Writes()) accessor.record.afterWrite = true;
-  } else {
-    MeetUnordered(core, earlier, accessor, space, offsets);
-  }
-}
-
-[[gnu::always_inline]] inline void Checker::TrackRun(const Core& core, LocalShadow& shadow, Interval run,
-                                                     Accessor& accessor) {
-  shadow.history.Add(OffsetsOf(run), accessor.record,
-                     [&](const Record& earlier, Interval bytes)
-                         __attribute__((always_inline)) { Meet(core, earlier, accessor, SpaceOf(run.begin), bytes); });
-}
+inline std::byte* HostMemory(const Core& core, Address address) { return HostMemory(core, SpaceOf(address), address); }
 
 }  // namespace ascsim

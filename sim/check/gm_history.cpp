@@ -76,7 +76,7 @@ void GmHistory::Compact(Region& region) {
 void GmHistory::Replay(Region& region) {
   for (LoggedRead& read : region.log) {
     read.footprint.ForEachRun([&](Interval run) {
-      segments_.Add(run, read.record, [](const Record&, Interval) {});
+      segments_.Add(run, read.record, [](const Record&, Interval) { return false; });
       read.record.epoch += read.epochStep;
     });
   }

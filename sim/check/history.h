@@ -3,6 +3,7 @@
 #pragma once
 
 #include <bit>
+#include <deque>
 #include <map>
 #include <vector>
 
@@ -11,48 +12,57 @@
 
 namespace ascsim {
 
-using SegmentId = uint32_t;
+struct Segment {
+  Address end = ~Address{0};
+  Segment* next = nullptr;
+  Record* latest = nullptr;  // The last one added, unless it was atomic or a read that raced.
+  std::vector<Record> records;
+};
 
 // Finds segments by their first byte in constant time. For local memories.
 class FlatIndex {
  public:
-  explicit FlatIndex(uint32_t size) : starts_(size / 64 + 1), ids_(size + 1) {}
+  explicit FlatIndex(uint32_t size)
+      : blocks_((size / kBlockBytes + 8) | 8), starts_(size / 64 + 1), segments_(blocks_ * kBlockBytes) {}
 
-  bool Floor(Address offset, SegmentId& id) const {
+  Segment* StartingAt(Address offset) const { return Slot(offset); }
+  Segment* Holding(Address offset) const {
     size_t word = offset / 64;
-    if ((starts_[word] >> offset % 64 & 1) != 0) [[likely]] {
-      id = ids_[offset];
-      return true;
-    }
-    uint64_t below = starts_[word] & ((uint64_t{1} << offset % 64) - 1);
+    uint64_t below = starts_[word] & ~uint64_t{0} >> (63 - offset % 64);
     while (below == 0) below = starts_[--word];
-    id = ids_[word * 64 + std::bit_width(below) - 1];
-    return false;
+    return Slot(word * 64 + std::bit_width(below) - 1);
   }
-  void Insert(Address offset, SegmentId id) {
+  void Insert(Address offset, Segment* segment) {
     starts_[offset / 64] |= uint64_t{1} << offset % 64;
-    ids_[offset] = id;
+    Slot(offset) = segment;
   }
-  void Erase(Address offset) { starts_[offset / 64] &= ~(uint64_t{1} << offset % 64); }
+  void Erase(Address offset) {
+    starts_[offset / 64] &= ~(uint64_t{1} << offset % 64);
+    Slot(offset) = nullptr;
+  }
 
  private:
+  // Most segments start a block. Keeping those together spares the host's cache, and the rest is rarely touched.
+  Segment*& Slot(Address offset) const { return segments_[offset % kBlockBytes * blocks_ + offset / kBlockBytes]; }
+
+  size_t blocks_;  // A little more than there are, so that the planes fall into different sets of that cache.
   Mapping<uint64_t> starts_;
-  Mapping<SegmentId> ids_;
+  Mapping<Segment*> segments_;
 };
 
 // The same with memory that follows the number of segments. For GM.
 class TreeIndex {
  public:
-  bool Floor(Address address, SegmentId& id) const {
-    const auto found = std::prev(starts_.upper_bound(address));
-    id = found->second;
-    return found->first == address;
+  Segment* StartingAt(Address address) const {
+    const auto found = starts_.find(address);
+    return found != starts_.end() ? found->second : nullptr;
   }
-  void Insert(Address address, SegmentId id) { starts_.emplace(address, id); }
+  Segment* Holding(Address address) const { return std::prev(starts_.upper_bound(address))->second; }
+  void Insert(Address address, Segment* segment) { starts_.emplace(address, segment); }
   void Erase(Address address) { starts_.erase(address); }
 
  private:
-  std::map<Address, SegmentId> starts_;
+  std::map<Address, Segment*> starts_;
 };
 
 template <class Index>
@@ -60,98 +70,109 @@ class History {
  public:
   template <class... Args>
   explicit History(Args... args) : index_(args...) {
-    index_.Insert(0, 0);
+    index_.Insert(0, &segments_.front());
+  }
+
+  // Segment::latest, if the run is one segment.
+  [[gnu::always_inline]] Record* Latest(Interval run) const {
+    const Segment* segment = index_.StartingAt(run.begin);
+    return segment != nullptr && segment->end == run.end ? segment->latest : nullptr;
   }
 
   // Calls `meet(record, bytes)` for every earlier access to the run that conflicts with `access`, then remembers it.
+  // `meet` returns whether the two are ordered.
   template <class Meet>
   [[gnu::always_inline]] void Add(Interval run, const Record& access, Meet meet) {
-    SegmentId first = 0;
-    if (!index_.Floor(run.begin, first)) [[unlikely]]
-      first = Split(first, run.begin);
+    Segment* first = index_.StartingAt(run.begin);
+    if (first == nullptr || first->end != run.end) [[unlikely]]
+      first = CutAround(run, first);
     const AccessMode mode = access.mode;
-    const bool replaces = mode == AccessMode::Write || mode == AccessMode::Update;
-    Address begin = run.begin;
-    for (SegmentId id = first;;) {
-      if (segments_[id].end > run.end) [[unlikely]]
-        Split(id, run.end);
-      Segment& segment = segments_[id];
+    if (mode == AccessMode::Write || mode == AccessMode::Update) {
+      ForEachSegment(first, run, [&](Segment& segment, Interval bytes) __attribute__((always_inline)) {
+        for (const Record& record : segment.records) meet(record, bytes);
+      });
+      while (first->end != run.end) [[unlikely]]
+        AbsorbNext(*first);
+      first->records.clear();
+      first->latest = &first->records.emplace_back(access);
+      return;
+    }
+    // Reads do not conflict with reads, nor atomics with atomics; those are also the accesses that accumulate.
+    ForEachSegment(first, run, [&](Segment& segment, Interval bytes) __attribute__((always_inline)) {
       Record* own = nullptr;
+      bool isOrdered = true;
       for (Record& record : segment.records) {
-        // Reads do not conflict with reads, nor atomics with atomics; those are also the accesses that accumulate.
-        if (replaces || record.mode != mode) {
-          meet(record, Interval{begin, segment.end});
+        if (record.mode != mode) {
+          isOrdered &= meet(record, bytes);
         } else if (record.SameAgent(access)) {
           own = &record;
         }
       }
-      if (replaces) {
-        if (id != first) Absorb(first, id);
-      } else if (own == nullptr) {
-        segment.records.push_back(access);
-      } else if (own->epoch <= access.epoch) {
-        *own = access;
-      }
-      if (segment.end == run.end) break;
-      begin = segment.end;
-      id = segment.next;
-    }
-    if (!replaces) return;
-    std::vector<Record>& records = segments_[first].records;
-    if (records.size() != 1) records.resize(1);
-    records[0] = access;
+      if (own == nullptr) own = &segment.records.emplace_back(access);
+      if (own->epoch <= access.epoch) *own = access;
+      segment.latest = isOrdered && mode == AccessMode::Read ? own : nullptr;
+    });
   }
 
   // Calls `visit(record, bytes)` for every remembered access to the run.
   template <class Visit>
   void ForEach(Interval run, Visit visit) {
-    SegmentId id = 0;
-    index_.Floor(run.begin, id);
-    for (Address begin = run.begin; begin < run.end; id = segments_[id].next) {
-      const Address end = std::min(segments_[id].end, run.end);
-      for (Record& record : segments_[id].records) visit(record, Interval{begin, end});
-      begin = end;
-    }
+    if (run.IsEmpty()) return;
+    ForEachSegment(index_.Holding(run.begin), run, [&](Segment& segment, Interval bytes) {
+      for (Record& record : segment.records) visit(record, bytes.Intersect(run));
+    });
   }
 
   void Clear() {
-    while (segments_[0].end != kEnd) Absorb(0, segments_[0].next);
-    segments_[0].records.clear();
+    Segment& first = segments_.front();
+    while (first.next != nullptr) AbsorbNext(first);
+    first.records.clear();
+    first.latest = nullptr;
   }
 
  private:
-  static constexpr Address kEnd = ~Address{0};
-  struct Segment {
-    Address end = kEnd;
-    SegmentId next = 0;
-    std::vector<Record> records;
-  };
+  template <class Visit>
+  [[gnu::always_inline]] static void ForEachSegment(Segment* segment, Interval run, Visit visit) {
+    for (Address begin = run.begin;; begin = segment->end, segment = segment->next) {
+      visit(*segment, Interval{begin, segment->end});
+      if (segment->end >= run.end) [[likely]]
+        return;
+    }
+  }
+
+  // Makes segments begin and end where the run does, and returns the first, which the caller may have found already.
+  [[gnu::noinline]] Segment* CutAround(Interval run, Segment* first) {
+    if (first == nullptr) first = Split(*index_.Holding(run.begin), run.begin);
+    Segment* last = first;
+    while (last->end < run.end) last = last->next;
+    if (last->end != run.end) Split(*last, run.end);
+    return first;
+  }
 
   // Returns the upper part.
-  [[gnu::noinline]] SegmentId Split(SegmentId lower, Address at) {
-    if (spare_.empty()) {
-      spare_.push_back(segments_.size());
-      segments_.emplace_back();
-    }
-    const SegmentId upper = spare_.back();
+  Segment* Split(Segment& lower, Address at) {
+    if (spare_.empty()) spare_.push_back(&segments_.emplace_back());
+    Segment* const upper = spare_.back();
     spare_.pop_back();
-    segments_[upper] = segments_[lower];
-    segments_[lower].end = at;
-    segments_[lower].next = upper;
+    *upper = lower;
+    upper->latest = nullptr;
+    lower.end = at;
+    lower.next = upper;
     index_.Insert(at, upper);
     return upper;
   }
 
-  void Absorb(SegmentId lower, SegmentId upper) {
-    index_.Erase(segments_[lower].end);
-    segments_[lower].end = segments_[upper].end;
-    segments_[lower].next = segments_[upper].next;
+  [[gnu::noinline]] void AbsorbNext(Segment& lower) {
+    Segment* const upper = lower.next;
+    index_.Erase(lower.end);
+    lower.end = upper->end;
+    lower.next = upper->next;
     spare_.push_back(upper);
   }
 
   Index index_;
-  std::vector<Segment> segments_ = std::vector<Segment>(1);
-  std::vector<SegmentId> spare_;
+  std::deque<Segment> segments_ = std::deque<Segment>(1);
+  std::vector<Segment*> spare_;
 };
 
 }  // namespace ascsim

@@ -29,21 +29,21 @@ void NeverWrittenCheck::Begin(const Execution& execution) {
   execution_ = &execution;
   writes_.clear();
   taint_ = {};
-  const Work& work = execution.event.plan->work;
+  const Work& work = execution.plan.work;
   writesGm_ = work.category == Category::Dma && work.to == Space::Gm;
   if (!writesGm_) {
     for (const auto& memory : twinMemories_) memory->copied.Clear();
     const LocalMemory& registers = *execution.core.memories[Index(Space::Registers)];
     std::memcpy(twin_.bases[Index(Space::Registers)], registers.bytes.Data(), registers.size);
   }
-  for (const Access& access : execution.event.plan->accesses) Observe(access);
+  for (const Access& access : execution.plan.accesses) Observe(access);
 }
 
 void NeverWrittenCheck::Observe(const Access& access) {
   if (!IsTracked(access)) return;
   const Core& core = execution_->core;
   if (access.Reads() && taint_.count == 0 && !IsWritten(core, access)) {
-    taint_ = Trace(core, access, access.place != 0 ? access.place : execution_->event.place);
+    taint_ = Trace(core, access, access.place != 0 ? access.place : execution_->place);
   }
   if (access.Writes()) writes_.push_back(access);
   if (!writesGm_) CopyToTwin(access);
@@ -53,13 +53,13 @@ void NeverWrittenCheck::End() {
   const Core& core = execution_->core;
   for (const Access& access : writes_) MarkWritten(core, access);
   if (taint_.count == 0) return;
-  if (writesGm_) return Report(core, taint_, execution_->event.place, /*reachesGm=*/true);
+  if (writesGm_) return Report(core, taint_, execution_->place, /*reachesGm=*/true);
 
   execution_->family.execute(execution_->instruction, twin_);
   twin_.problems.clear();
   for (const Access& access : writes_) {
     CompareWithTwin(access);
-    origins_[access.place != 0 ? access.place : execution_->event.place] = taint_.origin;
+    origins_[access.place != 0 ? access.place : execution_->place] = taint_.origin;
   }
 }
 

@@ -102,7 +102,7 @@ std::string RaceReporter::FixFor(const PendingFix& race) const {
 
   // The added calls will run on other cores too, which may take other paths.
   const auto isUsed = [&](unsigned id) {
-    return std::ranges::any_of(cores_, [&](const Core* core) { return core->Flags().WasUsed(from, to, id); });
+    return std::ranges::any_of(cores_, [&](const Core* core) { return core->Flags().Find(from, to, id) != nullptr; });
   };
   unsigned id = 0;
   while (id < kEventIds && isUsed(id)) ++id;

@@ -4,7 +4,9 @@
 
 namespace ascsim {
 
-void Shadows::Create(const LocalMemory& memory) { shadows_[memory.index] = std::make_unique<LocalShadow>(memory.size); }
+LocalShadow& Shadows::Create(const LocalMemory& memory) {
+  return *(shadows_[memory.index] = std::make_unique<LocalShadow>(memory.size));
+}
 
 void Shadows::Clear(const Core& core) {
   for (const LocalMemory* memory : core.memories) {

@@ -34,11 +34,10 @@ class Shadows {
       : gm_(gm), shadows_(size_t{chip.groups} * (1 + chip.vectorsPerGroup) * kLocalSpaceCount) {}
 
   // The core must be able to reach that space.
-  LocalShadow& Of(const Core& core, Space space) {
+  [[gnu::always_inline]] LocalShadow& Of(const Core& core, Space space) {
     const LocalMemory& memory = *core.memories[Index(space)];
-    if (shadows_[memory.index] == nullptr) [[unlikely]]
-      Create(memory);
-    return *shadows_[memory.index];
+    LocalShadow* shadow = shadows_[memory.index].get();
+    return shadow != nullptr ? *shadow : Create(memory);
   }
   // Forgets everything about the memories that the core can reach.
   void Clear(const Core& core);
@@ -52,7 +51,7 @@ class Shadows {
   void PointAtBuffer(const Core& core, Address address, Finding& finding);
 
  private:
-  void Create(const LocalMemory& memory);
+  [[gnu::cold, gnu::noinline]] LocalShadow& Create(const LocalMemory& memory);
 
   const GlobalMemory& gm_;
   std::vector<std::unique_ptr<LocalShadow>> shadows_;

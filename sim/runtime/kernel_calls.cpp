@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstdio>
 
+#include "sim/check/scalar_steps.h"
 #include "sim/matmul/forward.h"
 #include "sim/runtime/current_place.h"
 #include "sim/runtime/kernel_runner.h"
@@ -33,6 +34,33 @@ bool Route(KernelRunner& runner, Plan& plan, PlaceId place) {
 // Inside a vector function, UB is accessed by the V pipe.
 Recorder* RecorderFor(Address address) { return SpaceOf(address) == Space::Ub ? ThisCore().recorder : nullptr; }
 
+[[gnu::noinline]] void IssueAny(KernelRunner& runner, Plan& plan, const Family& family, const void* instruction,
+                                PlaceId place) {
+  Core& core = runner.RunningCore();
+  if (plan.work.category == Category::Dma && !Route(runner, plan, place)) {
+    if (plan.work.from == Space::Gm && plan.work.to == Space::L1) matmul::ForwardToCube(family, instruction);
+    return;
+  }
+  if (!core.Has(plan.work.pipe)) return;
+  const bool admitted = runner.checker.Admits(core, plan, place);
+  core.Dispatch(admitted ? &family : nullptr, instruction,
+                &runner.environment.CostOf(*plan.work.opcode, plan.work.type, place), place);
+}
+
+[[gnu::always_inline]] inline Plan& Describe(KernelRunner& runner, const Family& family, const void* instruction) {
+  Plan& plan = runner.RunningCore().NewPlan();
+  family.describe(instruction, plan);
+  return plan;
+}
+
+[[gnu::noinline]] void* AccessAnyScalar(Operand operand, uint32_t bytes, ScalarMode mode) {
+  if (Recorder* recorder = RecorderFor(operand.address)) [[unlikely]]
+    return recorder->AccessScalar(operand.address, bytes, mode == ScalarMode::Store);
+  KernelRunner& runner = KernelRunner::Current();
+  const PlaceId place = runner.Arrive();
+  return runner.checker.AccessScalar(runner.RunningCore(), operand, bytes, mode, place);
+}
+
 void AnnounceRegion(bool entering, PlaceId region, const char* name) {
   KernelRunner& runner = KernelRunner::Current();
   const Core& core = runner.RunningCore();
@@ -55,29 +83,31 @@ namespace rt {
 void Issue(const Family& family, const void* instruction) {
   KernelRunner& runner = KernelRunner::Current();
   const PlaceId place = runner.Arrive();
-  Core& core = runner.RunningCore();
-  Plan& plan = core.NewPlan();
-  plan.arch = runner.environment.spec.arch;
-  family.describe(instruction, plan);
-  if (plan.work.category == Category::Dma && !Route(runner, plan, place)) {
-    if (plan.work.from == Space::Gm && plan.work.to == Space::L1) matmul::ForwardToCube(family, instruction);
-    return;
-  }
-  if (!core.Has(plan.work.pipe)) return;
-  const bool admitted = runner.checker.Admits(core, plan, place);
-  [[clang::always_inline]] core.Dispatch(admitted ? &family : nullptr, instruction,
-                                         &runner.environment.CostOf(*plan.work.opcode, plan.work.type, place), place);
+  IssueAny(runner, Describe(runner, family, instruction), family, instruction, place);
 }
 
-void IssueOnVector(const Family& family, const void* instruction) { Issue(family, instruction); }
+void IssueOnVector(const Family& family, const void* instruction) {
+  KernelRunner& runner = KernelRunner::Current();
+  const PlaceId place = runner.Arrive();
+  Plan& plan = Describe(runner, family, instruction);
+  Core& core = runner.RunningCore();
+  if (!core.IsClear(Pipe::V) || !runner.checker.IsPlain(core, plan)) [[unlikely]]
+    return IssueAny(runner, plan, family, instruction, place);
+  core.DispatchToClearVector(family, instruction, place,
+                             [&](const Execution& execution)
+                                 __attribute__((always_inline)) { return runner.checker.ExecuteAs<true>(execution); });
+}
+
 void IssueOnCube(const Family& family, const void* instruction) { Issue(family, instruction); }
 
 void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode) {
-  if (Recorder* recorder = RecorderFor(operand.address)) [[unlikely]]
-    return recorder->AccessScalar(operand.address, bytes, mode == ScalarMode::Store);
+  const bool loadsFromUb = mode == ScalarMode::Load && operand.address >> 32 == LocalAddress(Space::Ub, 0) >> 32;
+  if (!loadsFromUb || ThisCore().recorder != nullptr) return AccessAnyScalar(operand, bytes, mode);
   KernelRunner& runner = KernelRunner::Current();
   const PlaceId place = runner.Arrive();
-  return runner.checker.AccessScalar(runner.RunningCore(), operand, bytes, mode, place);
+  if (runner.environment.isObserved)
+    return runner.checker.AccessScalar(runner.RunningCore(), operand, bytes, mode, place);
+  return runner.checker.AccessScalarIn(Space::Ub, runner.RunningCore(), operand, bytes, ScalarMode::Load, place, false);
 }
 
 void CleanDataCacheLine(Address address) {
@@ -96,7 +126,7 @@ const void* ReadVectorRegisters() {
   KernelRunner& runner = KernelRunner::Current();
   const PlaceId place = runner.Arrive();
   Core& core = runner.RunningCore();
-  if (core.Has(Pipe::V)) core.AutoSyncScalar(Pipe::V, place);
+  if (core.Has(Pipe::V)) core.AutoSync(Pipe::V, Pipe::S, place);
   return core.memories[Index(Space::Registers)]->bytes.Data();
 }
 

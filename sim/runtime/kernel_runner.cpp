@@ -102,6 +102,9 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
   checker.BeginLaunch(cores, rules);
   LaunchInfo info{kernel.name, config.blocks, environment.spec.megahertz};
   for (const Core* core : cores) info.cores.push_back({core->Name(), core->Kind(), core->Group()});
+  info.meter = &environment.meter;
+  environment.meter.Begin(info.cores);
+  environment.isObserved = std::ranges::any_of(environment.listeners, &Listener::WantsInstructions);
   for (Listener* listener : environment.listeners) listener->OnLaunchBegin(info);
 
   RunGuarded();
@@ -216,7 +219,7 @@ void KernelRunner::Resume(Core& core) {
   RestoreCoreGlobals(run.globals);
 }
 
-const SourceLine* KernelRunner::FindDrop(PlaceId place) {
+[[gnu::cold, gnu::noinline]] const SourceLine* KernelRunner::FindDrop(PlaceId place) {
   droppedPlaces_.resize(environment.places.Size());
   std::optional<const SourceLine*>& dropped = droppedPlaces_[place];
   if (dropped) return *dropped;

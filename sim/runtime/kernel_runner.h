@@ -24,16 +24,18 @@ class KernelRunner final : public Program {
   static KernelRunner& Current() { return *current_; }
   Core& RunningCore() const { return *running_; }
 
-  PlaceId Here() {
+  [[gnu::always_inline]] PlaceId Here() {
     return ascsimLive.site == nullptr ? ascsimLive.context
                                       : environment.places.Enter(ascsimLive.context, *ascsimLive.site);
   }
   // Every call from a kernel starts here: it charges the scalar work done since the last one.
   [[gnu::always_inline]] PlaceId Arrive() {
     const PlaceId place = Here();
-    scalarFraction_ += std::exchange(ascsimLive.scalarOps, 0) * cyclesPerOp_;
-    running_->Spend(scalarFraction_ >> kFractionBits);
-    scalarFraction_ &= (1 << kFractionBits) - 1;
+    if (ascsimLive.scalarOps != 0) {
+      scalarFraction_ += std::exchange(ascsimLive.scalarOps, 0) * cyclesPerOp_;
+      running_->Spend(scalarFraction_ >> kFractionBits);
+      scalarFraction_ &= (1 << kFractionBits) - 1;
+    }
     running_->KeepPace(place);
     return place;
   }
@@ -70,7 +72,7 @@ class KernelRunner final : public Program {
   void ReportLeakedModes(const CoreState& state);
   const SourceLine* FindDrop(PlaceId place);
 
-  static inline KernelRunner* current_ = nullptr;
+  [[gnu::visibility("hidden")]] static inline KernelRunner* current_ = nullptr;
   Chip chip_;
   const Cycle maxCycles_;
   const uint64_t cyclesPerOp_;

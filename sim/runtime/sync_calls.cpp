@@ -1,6 +1,7 @@
 // The sync calls of ascsim/runtime.h: what each chip does with a flag or barrier before it reaches a pipe.
 #include <fmt/core.h>
 
+#include "models/dispatch.h"
 #include "sim/runtime/kernel_runner.h"
 
 namespace ascsim::rt {
@@ -8,6 +9,7 @@ namespace {
 
 class SyncCall {
  public:
+  [[gnu::always_inline]] SyncCall() = default;
   KernelRunner& runner = KernelRunner::Current();
   const PlaceId place = runner.Arrive();
   Core& core = runner.RunningCore();
@@ -20,16 +22,36 @@ class SyncCall {
     return false;
   }
 
-  bool HasPair(Pipe from, Pipe to) { return core.Spec().flagPairs[Index(from)][Index(to)] || RefusePair(from, to); }
+  // Null if the core has no such flag.
+  [[gnu::always_inline]] EventFlag* FlagOf(Pipe from, Pipe to, uint32_t id) const {
+    EventFlag* known = core.Flags().Find(from, to, id % kEventIds);
+    if (known != nullptr || !HasPair(from, to)) [[likely]]
+      return known;
+    return &core.Flags().Get(from, to, id % kEventIds);
+  }
+  bool HasPair(Pipe from, Pipe to) const { return core.Spec().flagPairs[Index(from)][Index(to)]; }
 
   // A pair of the other core type compiles to nothing, so that one source can serve both.
-  [[gnu::noinline]] bool RefusePair(Pipe from, Pipe to) {
+  [[gnu::noinline]] void RefusePair(Pipe from, Pipe to) {
     for (const auto& [kind, other] : spec.cores) {
-      if (other.flagPairs[Index(from)][Index(to)]) return false;
+      if (other.flagPairs[Index(from)][Index(to)]) return;
     }
-    if (from == to && (from == Pipe::V || from == Pipe::Fix)) return false;
-    return Reject(fmt::format("chip {} has no {} flag", spec.name, EventName(from, to)),
-                  "relay through a third pipe, or use PipeBarrier<PIPE_ALL>();");
+    if (from == to && (from == Pipe::V || from == Pipe::Fix)) return;
+    Reject(fmt::format("chip {} has no {} flag", spec.name, EventName(from, to)),
+           "relay through a third pipe, or use PipeBarrier<PIPE_ALL>();");
+  }
+
+  [[gnu::noinline]] void RefuseBarrier(Pipe pipe) {
+    if (pipe == Pipe::S) {
+      Reject("PIPE_S takes no barrier", "remove it: the scalar unit runs in order");
+    } else if (core.Kind() != CoreKind::Cube) {  // There, the barriers of vector code compile to nothing.
+      Reject(fmt::format("{} has no {} pipe, and a barrier on it hangs", core.Name(), NameOf(pipe)),
+             "remove the barrier, or put it under `if ASCEND_IS_AIC`");
+    }
+  }
+
+  [[gnu::noinline]] void BarrierIfPresent(Pipe pipe) {
+    if (pipe != Pipe::S && core.Has(pipe)) core.Barrier(pipe, place);
   }
 
   bool HasCrossCoreFlag(uint32_t mode) {
@@ -52,33 +74,31 @@ class SyncCall {
 
 }  // namespace
 
+// The rare cases of these three work on a copy of the call, which leaves the original in registers.
 void SetFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
   if (call.IsDropped()) return;
-  if (call.HasPair(from, to)) [[likely, clang::always_inline]]
-    return call.core.SetFlag(from, to, id % kEventIds, call.place);
-  if (from == to && from != Pipe::S && call.core.Has(from)) call.core.Barrier(from, call.place);
+  if (EventFlag* flag = call.FlagOf(from, to, id)) [[likely]]
+    return call.core.SetFlag(*flag, call.place);
+  SyncCall(call).RefusePair(from, to);
+  if (from == to) SyncCall(call).BarrierIfPresent(from);
 }
 
 void WaitFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
   if (call.IsDropped()) return;
-  if (call.HasPair(from, to)) [[likely, clang::always_inline]]
-    return call.core.WaitFlag(from, to, id % kEventIds, call.place);
-  if (from == Pipe::Fix && to == Pipe::Fix && call.core.Has(from)) call.core.Barrier(from, call.place);
+  if (EventFlag* flag = call.FlagOf(from, to, id)) [[likely]]
+    return call.core.WaitFlag(*flag, call.place);
+  SyncCall(call).RefusePair(from, to);
+  if (from == Pipe::Fix && to == Pipe::Fix) SyncCall(call).BarrierIfPresent(from);
 }
 
 void Barrier(Pipe pipe) {
   SyncCall call;
   if (call.IsDropped()) return;
-  if (pipe != Pipe::S && call.core.Has(pipe)) [[likely, clang::always_inline]]
+  if (pipe != Pipe::S && call.core.Has(pipe)) [[likely]]
     return call.core.Barrier(pipe, call.place);
-  if (pipe == Pipe::S) {
-    call.Reject("PIPE_S takes no barrier", "remove it: the scalar unit runs in order");
-  } else if (call.core.Kind() != CoreKind::Cube) {  // There, the barriers of vector code compile to nothing.
-    call.Reject(fmt::format("{} has no {} pipe, and a barrier on it hangs", call.core.Name(), NameOf(pipe)),
-                "remove the barrier, or put it under `if ASCEND_IS_AIC`");
-  }
+  SyncCall(call).RefuseBarrier(pipe);
 }
 
 void BarrierAll() {
@@ -86,10 +106,13 @@ void BarrierAll() {
   const SourceLine* drop = call.runner.DropAt(call.place);
   if (drop == nullptr) return call.core.BarrierAll(call.place);
   for (const auto [from, to] : drop->instead) {
-    if (from == to && call.core.Has(from)) call.core.Barrier(from, call.place);
-    if (from == to || !call.HasPair(from, to)) continue;
-    call.core.SetFlag(from, to, kAutoSyncId, call.place);
-    call.core.WaitFlag(from, to, kAutoSyncId, call.place);
+    if (from == to) {
+      call.BarrierIfPresent(from);
+    } else if (call.HasPair(from, to)) {
+      call.core.AutoSync(from, to, call.place);
+    } else {
+      call.RefusePair(from, to);
+    }
   }
 }
 

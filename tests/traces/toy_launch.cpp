@@ -1,5 +1,7 @@
 #include "tests/traces/toy_launch.h"
 
+#include "isa/meter.h"
+
 namespace ascsim::test {
 namespace {
 
@@ -108,10 +110,15 @@ void ToyLaunch::ToggleRegion(CoreId id) {
 
 void ToyLaunch::Play(const std::vector<Listener*>& listeners) {
   for (Listener* listener : listeners) {
+    Meter meter;
+    meter.Begin(info.cores);
+    info.meter = &meter;
     listener->OnLaunchBegin(info);
     for (size_t i = 0; i <= instructions.size(); ++i) {
       for (auto [region, end] = regions_.equal_range(i); region != end; ++region) listener->OnRegion(region->second);
-      if (i < instructions.size()) listener->OnInstruction(instructions[i]);
+      if (i == instructions.size()) break;
+      meter.Add(instructions[i], meter.cores[instructions[i].core]);
+      listener->OnInstruction(instructions[i]);
     }
     listener->OnLaunchEnd({cycles, static_cast<double>(cycles) / info.megahertz});
   }

@@ -1,11 +1,13 @@
 #include "traces/listeners/recorder.h"
 
+#include "traces/listeners/core_rows.h"
+
 namespace ascsim {
 
 Recorder::Recorder(Locator& locator, const Detail& detail, Hooks hooks)
     : locator_(locator),
       detail_(detail),
-      wantsEventDetail_(detail.source || detail.buffers || detail.criticalPath),
+
       hooks_(std::move(hooks)),
       source_(locator, hooks_.unitCost),
       buffers_(locator) {}
@@ -13,21 +15,13 @@ Recorder::Recorder(Locator& locator, const Detail& detail, Hooks hooks)
 void Recorder::OnLaunchBegin(const LaunchInfo& launch) {
   recording_ = {.launch = {.kernel = launch.kernel, .blocks = launch.blocks}};
   if (hooks_.onBegin) hooks_.onBegin(launch);
-  cores_.Begin(launch);
+  info_ = launch;
   if (detail_.source) entries_.Begin(launch);
   if (detail_.buffers) buffers_.Begin(launch);
   if (detail_.criticalPath) criticalPath_.Begin(launch);
 }
 
 void Recorder::OnInstruction(const InstructionEvent& event) {
-  cores_.Add(event);
-  if (wantsEventDetail_ || CoreAccounting::IsRare(event)) [[unlikely]]
-    AddDetail(event);
-}
-
-// Apart, so that a plain run does not pay for saving its registers.
-[[gnu::noinline]] void Recorder::AddDetail(const InstructionEvent& event) {
-  if (CoreAccounting::IsRare(event)) cores_.AddRare(event);
   if (detail_.source) {
     source_.Add(event);
     entries_.Add(event);
@@ -37,7 +31,7 @@ void Recorder::OnInstruction(const InstructionEvent& event) {
 }
 
 void Recorder::OnRegion(const RegionEvent& event) {
-  if (detail_.source) entries_.Add(event, cores_.CountsOf(event.core));
+  if (detail_.source) entries_.Add(event, info_.meter->cores[event.core].tally.counts);
 }
 
 void Recorder::OnBuffer(const BufferEvent& event) {
@@ -56,11 +50,12 @@ void Recorder::OnFinding(const Finding& finding) {
 void Recorder::OnLaunchEnd(const LaunchResult& result) {
   LaunchRecord& launch = recording_.launch;
   // When a launch is cut short, some pipes have run ahead of the cycle at which it stopped.
-  launch.cycles = std::max(result.cycles, cores_.End());
+  launch.cycles = result.cycles;
+  for (const Meter::Core& core : info_.meter->cores) launch.cycles = std::max(launch.cycles, core.end);
   launch.timeUs = result.durationUs;
   launch.setupCycles = result.setupCycles;
   launch.completed = result.completed;
-  cores_.Finish(launch, detail_.cores);
+  AddCoreRows(info_.cores, *info_.meter, detail_.cores, launch);
 
   if (detail_.criticalPath) {
     CriticalPath::Result path = criticalPath_.Finish(launch.cycles);

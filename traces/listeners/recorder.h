@@ -1,11 +1,11 @@
-// The one listener that a session attaches. It feeds the parts that the requested outputs need, without a virtual
+// The listener that every session attaches. It feeds the parts that the requested outputs need, without a virtual
 // call for each, and hands over a record when a launch ends.
 #pragma once
 
 #include <functional>
 
 #include "traces/listeners/buffer_accounting.h"
-#include "traces/listeners/core_accounting.h"
+
 #include "traces/listeners/critical_path.h"
 #include "traces/listeners/region_entries.h"
 #include "traces/listeners/source_accounting.h"
@@ -37,6 +37,7 @@ class Recorder final : public Listener {
 
   Recorder(Locator& locator, const Detail& detail, Hooks hooks);
 
+  bool WantsInstructions() const override { return detail_.source || detail_.buffers || detail_.criticalPath; }
   void OnLaunchBegin(const LaunchInfo& launch) override;
   void OnInstruction(const InstructionEvent& event) override;
   void OnRegion(const RegionEvent& event) override;
@@ -46,15 +47,13 @@ class Recorder final : public Listener {
   void OnLaunchEnd(const LaunchResult& result) override;
 
  private:
-  void AddDetail(const InstructionEvent& event);
-
   Locator& locator_;
   Detail detail_;
-  bool wantsEventDetail_;
+
   Hooks hooks_;
   Recording recording_;
 
-  CoreAccounting cores_;
+  LaunchInfo info_;
   SourceAccounting source_;
   RegionEntries entries_;
   BufferAccounting buffers_;

@@ -68,9 +68,10 @@ void Issue(const Instruction& instruction) {
 
 // As with the vendor's compiler, a call for the other core type compiles to nothing.
 template <class Instruction>
-void IssueOnVector([[maybe_unused]] const Instruction& instruction) {
+void IssueOnVector([[maybe_unused]] const Instruction& instruction,
+                   [[maybe_unused]] const Family& family = Instruction::kFamily) {
 #ifdef ASCSIM_HAS_VECTOR
-  rt::IssueOnVector(Instruction::kFamily, &instruction);
+  rt::IssueOnVector(family, &instruction);
 #endif
 }
 

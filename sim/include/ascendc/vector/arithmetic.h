@@ -16,7 +16,7 @@ void IssueElementwise(VectorOp op, const VectorForm& form, const AscendC::LocalT
   if (!kEmulatesMasks && (op == VectorOp::And || op == VectorOp::Or) && form.kind == VectorOperand::Kind::Dense) {
     call.type = call.srcType = DataType::U16;
   }
-  IssueOnVector(call);
+  IssueOnVector(call, call.NarrowestFamily());
 }
 
 }  // namespace ascsim

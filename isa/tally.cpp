@@ -1,4 +1,4 @@
-#include "traces/tally.h"
+#include "isa/tally.h"
 
 #include <algorithm>
 #include <numeric>

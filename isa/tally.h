@@ -41,7 +41,7 @@ struct Traffic {
   uint64_t requested = 0;
   uint64_t moved = 0;  // After rounding to whole requests.
 
-  void Add(const InstructionEvent& event) {
+  [[gnu::always_inline]] void Add(const InstructionEvent& event) {
     requested += event.plan->work.bytes;
     moved += std::max(event.movedBytes, event.plan->work.bytes);
   }
@@ -64,15 +64,12 @@ struct Tally {
     PipeTime& scalar = pipes[Index(Pipe::S)];
     PipeTime& pipe = pipes[Index(event.pipe)];
     scalar.busy += event.scalarBusy;
+    scalar.stalled[Index(Stall::QueueFull)] += event.queueStall;
     if (event.stall != Stall::None) pipe.stalled[Index(event.stall)] += event.start - event.ready;
-    if (event.end == event.start && event.queueStall == 0 && event.plan == nullptr) return;
     // A barrier does no work of its own: it holds its pipe while earlier instructions finish.
     Cycle& held = event.category == Category::Barrier ? pipe.stalled[Index(Stall::Barrier)] : pipe.busy;
     held += event.end - event.start - event.slowedCycles;
-    if ((event.queueStall | event.slowedCycles) != 0) {
-      scalar.stalled[Index(Stall::QueueFull)] += event.queueStall;
-      pipe.stalled[Index(event.slowedBy)] += event.slowedCycles;
-    }
+    if (event.slowedCycles != 0) pipe.stalled[Index(event.slowedBy)] += event.slowedCycles;
     if (event.category <= Category::Cube && event.plan != nullptr) {
       pipe.inFlight += event.inFlight;
       AddWork(event);

@@ -1,0 +1,109 @@
+// How the scalar unit hands the commonest instructions to the pipes. One that nothing blocks passes the queue by.
+#pragma once
+
+#include "models/pipe_steps.h"
+
+namespace ascsim {
+
+// Gives the instruction its place in the program, and accounts for the scalar time since the last one.
+[[gnu::always_inline]] inline InstructionEvent Core::Stamp(Label label, Cycle roomAt) {
+  const Cycle arrived = time_;
+  const Cycle scalarBusy = arrived - accountedUntil_;
+  const Cycle dispatched = accountedUntil_ = time_ = std::max(arrived, roomAt);
+  lastPlace_ = label.place;
+  return {.name = label.name,
+          .serial = serial_ += kSerialsPerInstruction,
+          .place = label.place,
+          .core = id_,
+          .pipe = label.pipe,
+          .category = label.category,
+          .automatic = label.flagId == kAutoSyncId,
+          .peer = label.peer,
+          .flagId = label.flagId,
+          .instructions = 1,
+          .scalarBusy = scalarBusy,
+          .queueStall = dispatched - arrived,
+          .dispatched = dispatched};
+}
+
+// The pipe must be free, and know the scalar unit's clock.
+[[gnu::always_inline]] inline InstructionEvent Core::BeginAtOnce(Label label, PipeUnit& unit) {
+  time_ += dispatchCycles_;
+  InstructionEvent event = Stamp(label, unit.Room());
+  unit.Begin(event);
+  return event;
+}
+
+template <class Execute>
+[[gnu::always_inline]] inline void Core::WorkAtOnce(Label label, const Job& job, Duration duration, Execute execute,
+                                                    bool observed) {
+  PipeUnit& unit = *pipes_[Index(label.pipe)];
+  InstructionEvent event = BeginAtOnce(label, unit);
+  event.plan = plan_.get();
+  unit.StepWork(event, job, duration, nullptr, execute, observed);
+}
+
+template <class Execute>
+[[gnu::always_inline]] inline void Core::DispatchToClearVector(const Family& family, const void* instruction,
+                                                               PlaceId place, Execute execute) {
+  const Work& work = plan_->work;
+  WorkAtOnce({work.opcode->name, place, Category::Vector, Pipe::V}, {&family, instruction, nullptr, Scalar().issued},
+             environment_.PriceOnVector(work, place), execute, /*observed=*/false);
+}
+
+template <Core::EntryKind kKind>
+constexpr Label Core::LabelOf(Sync sync) {
+  if (kKind == EntryKind::Barrier) return {"PipeBarrier", sync.place, Category::Barrier, sync.pipe};
+  if (kKind == EntryKind::Set) return {"SetFlag", sync.place, Category::SetFlag, sync.pipe, sync.peer, sync.id};
+  return {"WaitFlag", sync.place, Category::WaitFlag, sync.pipe, sync.peer, sync.id};
+}
+
+template <Core::EntryKind kKind>
+[[gnu::always_inline]] inline void Core::SyncAtOnce(Sync sync, bool observed) {
+  PipeUnit& unit = *pipes_[Index(sync.pipe)];
+  InstructionEvent event = BeginAtOnce(LabelOf<kKind>(sync), unit);
+  if constexpr (kKind == EntryKind::Barrier) {
+    unit.StepBarrier(event, observed);
+  } else if constexpr (kKind == EntryKind::Wait) {
+    unit.StepWait(event, *sync.flag, observed);
+  } else {
+    unit.StepSet(event, *sync.flag, observed);
+    if (queued_ != 0) [[unlikely]]
+      Resume(sync.peer);
+  }
+}
+
+template <Core::EntryKind kKind>
+[[gnu::always_inline]] inline void Core::DispatchSync(Sync sync) {
+  if (!IsClear(sync.pipe) || (kKind == EntryKind::Wait && sync.flag->raised.IsEmpty())) [[unlikely]]
+    return DispatchSyncWithCare<kKind>(sync);
+  SyncAtOnce<kKind>(sync, /*observed=*/false);
+}
+
+[[gnu::always_inline]] inline void Core::SetFlag(EventFlag& flag, PlaceId place) {
+  flag.CountSet(place, environment_.findings);
+  DispatchSync<EntryKind::Set>({&flag, place, flag.from, flag.to, flag.id});
+}
+
+[[gnu::always_inline]] inline void Core::WaitFlag(EventFlag& flag, PlaceId place) {
+  ++flag.waits;
+  DispatchSync<EntryKind::Wait>({&flag, place, flag.to, flag.from, flag.id});
+  if (flag.to == Pipe::S) ScalarMayHaveWaited();
+}
+
+[[gnu::always_inline]] inline void Core::Barrier(Pipe pipe, PlaceId place) {
+  DispatchSync<EntryKind::Barrier>({nullptr, place, pipe, pipe, 0});
+}
+
+[[gnu::always_inline]] inline void Core::RunOnScalar(Label label, const Plan* plan, Cycle busy, Cycle missCycles,
+                                                     bool observed) {
+  InstructionEvent event = Stamp(label, 0);
+  event.plan = plan;
+  event.ready = event.dispatched;
+  event.start = event.ready + missCycles;
+  if (missCycles != 0) event.stall = Stall::CacheMiss;
+  Scalar().freeAt = accountedUntil_ = time_ = event.end = event.done = event.start + busy;
+  Emit(event, observed);
+}
+
+}  // namespace ascsim
