@@ -162,9 +162,14 @@ TEST_CASE("A Fixpipe's time includes its wait for unit flags, but not that for a
 TEST_CASE("The scalar unit's own work takes time") {
   CHECK(CyclesEach("FloatChain", "910b", 1000) == Near(6, 0.01));
   CHECK(CyclesEach("DivisionChain", "910b", 1000) > 3 * 6);
-  CHECK(CyclesEach("AddInUb") == Near(34, 0.1));
-  CHECK(CyclesEach("AddInUb", "950") == Near(30, 0.1));
+  // The loop that was measured also converts from and to half.
+  CHECK(CyclesEach("AddInUb") == Near(34, 0.15));
+  CHECK(CyclesEach("AddInUb", "950") == Near(30, 0.15));
   CHECK(CyclesEach("PassBuffers") == Near(4 * 28, 0.15));
+}
+
+TEST_CASE("A remainder comes with its quotient") {
+  CHECK(CyclesEach("DigitChain", "910b", 1000) == Near((24 + 7) * 0.67, 0.1));
 }
 
 TEST_CASE("A parameter that changes in a loop is packed each time round") {

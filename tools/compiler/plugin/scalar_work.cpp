@@ -24,9 +24,18 @@ bool IsFree(const Instruction& instruction) {
   return isa<PHINode, CastInst, AllocaInst, FreezeInst, ExtractValueInst, InsertValueInst, ReturnInst>(instruction);
 }
 
+// One division gives both the quotient and the remainder.
+bool IsRemainderOfDivision(const Instruction& instruction) {
+  const unsigned division = instruction.getOpcode() == Instruction::URem ? Instruction::UDiv : Instruction::SDiv;
+  const auto divides = [&](const Instruction& other) {
+    return other.getOpcode() == division && equal(other.operand_values(), instruction.operand_values());
+  };
+  return !divides(instruction) && any_of(*instruction.getParent(), divides);
+}
+
 void CountOperation(const Instruction& instruction, Weight& weight) {
   if (IsFree(instruction)) return;
-  if (instruction.getOpcode() == Instruction::FDiv || DividesByVariable(instruction)) {
+  if (instruction.getOpcode() == Instruction::FDiv || (DividesByVariable(instruction) && !IsRemainderOfDivision(instruction))) {
     ++weight.divisions;
   } else if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isFloatingPointTy()) {
     ++weight.floats;
