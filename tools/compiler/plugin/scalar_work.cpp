@@ -35,7 +35,8 @@ bool IsRemainderOfDivision(const Instruction& instruction) {
 
 void CountOperation(const Instruction& instruction, Weight& weight) {
   if (IsFree(instruction)) return;
-  if (instruction.getOpcode() == Instruction::FDiv || (DividesByVariable(instruction) && !IsRemainderOfDivision(instruction))) {
+  if (instruction.getOpcode() == Instruction::FDiv ||
+      (DividesByVariable(instruction) && !IsRemainderOfDivision(instruction))) {
     ++weight.divisions;
   } else if (isa<BinaryOperator, IntrinsicInst>(instruction) && instruction.getType()->isFloatingPointTy()) {
     ++weight.floats;
