@@ -22,7 +22,6 @@ option(ASCSIM_SANITIZE "Build with ASan and UBSan" OFF)
 option(ASCSIM_UNITY "Compile each folder as one unit: a whole build is much quicker, and a small change slower" OFF)
 
 find_package(fmt REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
@@ -35,7 +34,7 @@ target_compile_options(ascsim_options INTERFACE -Wall -Wextra -Werror -Wno-missi
   -ffp-contract=off -fno-semantic-interposition)
 # Debian builds SystemC as C++17.
 target_compile_definitions(ascsim_options INTERFACE SC_CPLUSPLUS=201703L ASCSIM_VERSION="${PROJECT_VERSION}")
-target_link_libraries(ascsim_options INTERFACE fmt::fmt spdlog::spdlog nlohmann_json::nlohmann_json)
+target_link_libraries(ascsim_options INTERFACE fmt::fmt nlohmann_json::nlohmann_json)
 # Any x86 processor since 2009 has these instructions. Newer ones are chosen at run time, through Highway.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(ascsim_options INTERFACE -march=x86-64-v2)
@@ -60,7 +59,7 @@ endif()
 
 # What every simulated program links against.
 file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS isa/*.cpp models/*.cpp sim/*.cpp traces/*.cpp tools/session/*.cpp
-  tools/operator/*.cpp)
+  tools/system/*.cpp tools/operator/*.cpp)
 list(REMOVE_ITEM runtime_sources ${chip_sources})
 add_library(ascsim_runtime SHARED ${runtime_sources})
 target_compile_options(ascsim_runtime PUBLIC -fno-strict-aliasing)

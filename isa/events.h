@@ -127,7 +127,8 @@ struct BufferEvent {
 struct Finding {
   struct Location {
     PlaceId place;
-    std::string label;  // What happens there: "MTE2 writes UB+0x0..0x100".
+    std::string label;            // What happens there: "MTE2 writes UB+0x0..0x100".
+    bool declaresBuffer = false;  // Then the label says what kind it is and where it lies.
   };
   FindingKind kind;
   Severity severity;

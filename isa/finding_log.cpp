@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <string_view>
 #include <utility>
 
@@ -28,6 +29,8 @@ void FindingLog::Add(FindingKind kind, PlaceId place, std::string message, std::
     finding.locations = {{place, ""}};
   });
 }
+
+bool FindingLog::HasError() const { return std::ranges::count(findings_, Severity::Error, &Finding::severity) > 0; }
 
 std::vector<Finding> FindingLog::Take() {
   byPlace_.clear();

@@ -31,6 +31,7 @@ class FindingLog {
   }
   void Add(FindingKind kind, PlaceId place, std::string message, std::string fix = "");
 
+  bool HasError() const;
   std::vector<Finding> Take();
 
  private:

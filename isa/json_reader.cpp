@@ -10,33 +10,80 @@ namespace ascsim {
 
 using nlohmann::json;
 
+namespace {
+
+std::string Brief(std::string text, size_t most) { return text.size() > most ? text.substr(0, most) + "..." : text; }
+
+// Refuses what the library's parser would take. Its own callbacks cost time in the square of a list's length.
+class JsonInspector final : public nlohmann::json_sax<json> {
+ public:
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool start_object(size_t /*size*/) override { return Enter(); }
+  bool start_array(size_t /*size*/) override { return Enter(); }
+  bool end_object() override { return Leave(); }
+  bool end_array() override { return Leave(); }
+
+  bool key(string_t& key) override {
+    levels_.back().key = key;
+    if (levels_.back().keys.insert(key).second) return true;
+    std::string path;
+    for (const Level& level : levels_) path += level.keys.empty() ? "" : '.' + level.key;
+    throw std::runtime_error(fmt::format("the key \"{}\" is given twice", path.substr(1)));
+  }
+
+  bool parse_error(size_t /*offset*/, const std::string& /*token*/, const json::exception& error) override {
+    throw std::runtime_error("not UTF-8 JSON: " + CauseOf(error));
+  }
+
+ private:
+  struct Level {
+    std::set<std::string> keys;
+    std::string key;
+  };
+
+  bool Enter() {
+    constexpr size_t kDeepest = 64;
+    if (levels_.size() == kDeepest) throw std::runtime_error("values are nested deeper than the limit of 64");
+    levels_.emplace_back();
+    return true;
+  }
+  bool Leave() {
+    levels_.pop_back();
+    return true;
+  }
+
+  std::vector<Level> levels_;
+};
+
+}  // namespace
+
+std::string CauseOf(const std::exception& error) {
+  const std::string text = error.what();
+  return Brief(text.starts_with("[json.exception") ? text.substr(text.find(']') + 2) : text, 300);
+}
+
 json ReadJsonFile(const std::filesystem::path& file) {
   constexpr uintmax_t kMostBytes = 16 << 20;
-  constexpr int kDeepest = 64;
-  const auto fail = [&](const std::string& cause) { throw std::runtime_error(file.string() + ": " + cause); };
-
-  std::error_code error;
-  const uintmax_t bytes = std::filesystem::file_size(file, error);
-  if (error) fail(error.message());
-  if (bytes > kMostBytes) fail("the file is larger than the limit of 16 MiB");
-  std::ifstream stream(file, std::ios::binary);
-  if (!stream) fail("the file cannot be read");
-
-  std::vector<std::set<std::string>> keys;
-  const auto watch = [&](int depth, json::parse_event_t event, json& parsed) {
-    if (depth > kDeepest) fail("values are nested deeper than the limit of 64");
-    if (event == json::parse_event_t::object_start) keys.emplace_back();
-    if (event == json::parse_event_t::object_end) keys.pop_back();
-    if (event == json::parse_event_t::key && !keys.back().insert(parsed.get<std::string>()).second) {
-      fail("the key " + parsed.dump() + " is given twice");
-    }
-    return true;
-  };
   try {
-    return json::parse(stream, watch, /*allow_exceptions=*/true, /*ignore_comments=*/true);
-  } catch (const json::exception& exception) {
-    const std::string text = exception.what();
-    throw std::runtime_error(file.string() + ": not UTF-8 JSON:" + text.substr(text.find(']') + 1));
+    std::error_code error;
+    const uintmax_t bytes = std::filesystem::file_size(file, error);
+    if (error) throw std::runtime_error(error == std::errc::not_supported ? "not a regular file" : error.message());
+    if (bytes > kMostBytes) throw std::runtime_error("the file is larger than the limit of 16 MiB");
+    std::string text(bytes, '\0');
+    if (!std::ifstream(file, std::ios::binary).read(text.data(), static_cast<std::streamsize>(bytes))) {
+      throw std::runtime_error("the file cannot be read");
+    }
+    JsonInspector inspector;
+    json::sax_parse(text, &inspector, json::input_format_t::json, /*strict=*/true, /*ignore_comments=*/true);
+    return json::parse(text, nullptr, /*allow_exceptions=*/true, /*ignore_comments=*/true);
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(file.string() + ": " + error.what());
   }
 }
 
@@ -87,7 +134,7 @@ bool JsonReader::Flag(const std::string& key) {
 double JsonReader::Number(const std::string& key, double lowest, double highest) {
   const json& value = Value(key);
   if (!value.is_number() || value.get<double>() < lowest || value.get<double>() > highest) {
-    Fail(key, fmt::format("is {}, but must be a number from {} to {}", value.dump(), lowest, highest));
+    Fail(key, fmt::format("is {}, but must be a number from {} to {}", Brief(value.dump(), 60), lowest, highest));
   }
   return value;
 }

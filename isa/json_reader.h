@@ -13,6 +13,9 @@ namespace ascsim {
 // Allows a BOM and comments. Refuses files above 16 MiB, nesting above 64 and a key given twice.
 nlohmann::json ReadJsonFile(const std::filesystem::path& file);
 
+// The message of an exception, without the code that the JSON library puts first, and cut if it quotes much text.
+std::string CauseOf(const std::exception& error);
+
 // One object, which remembers the keys that were asked for so that a misspelt one cannot go unnoticed.
 class JsonReader {
  public:

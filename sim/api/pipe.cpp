@@ -41,7 +41,7 @@ void Retire(BufferSlots& slots) {
 void RewindArenas(PipeState& pipe) {
   for (unsigned space = 0; space < kLocalSpaceCount; ++space) {
     const uint32_t start = ThisCore().resources.arrayBytes[space];
-    pipe.arenas[space] = {start, start, Chip().UsableBytes(static_cast<Space>(space))};
+    pipe.arenas[space] = {start, start, space == Index(Space::Ub) ? ThisCore().usableUbBytes : Chip().capacity[space]};
   }
 }
 

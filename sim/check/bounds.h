@@ -28,7 +28,11 @@ class BoundsCheck {
 
   // Whether there is memory behind these bytes, padding included.
   bool Exists(const Core& core, Interval bytes);
-  void BeginLaunch() { lastAllocation_ = {}; }
+  void BeginLaunch(uint32_t usableUbBytes) {
+    lastAllocation_ = {};
+    usableUbBytes_ = usableUbBytes;
+    usableUbEnd_ = LocalAddress(Space::Ub, usableUbBytes);
+  }
 
  private:
   Interval Extent(const Core& core, Address address) {
@@ -52,8 +56,8 @@ class BoundsCheck {
   Environment& environment_;
   const GlobalMemory& gm_;
   Shadows& shadows_;
-  const uint32_t usableUbBytes_ = environment_.spec.UsableBytes(Space::Ub);
-  const Address usableUbEnd_ = LocalAddress(Space::Ub, usableUbBytes_);
+  uint32_t usableUbBytes_ = 0;
+  Address usableUbEnd_ = 0;
   Interval lastAllocation_;
 };
 

@@ -23,14 +23,15 @@ Checker::Checker(Environment& environment, const GlobalMemory& gm)
 void Checker::BeginLaunch(const std::vector<Core*>& cores, Rules rules) {
   rules_ = rules;
   skippedWork_ = false;
-  bounds_.BeginLaunch();
+  bounds_.BeginLaunch(rules.usableUbBytes);
   raceReporter_.BeginLaunch(cores, rules.polls);
   neverWritten_.BeginLaunch();
   coherence_.BeginLaunch(cores, rules.autoSync);
 }
 
-std::vector<Finding> Checker::EndLaunch() {
+std::vector<Finding> Checker::EndLaunch(bool completed) {
   SettleScalarStore();
+  if (completed && !rules_.flushesAtEnd) coherence_.ReportDiscardedStores();
   gmHistory_.Clear();
   signals_.clear();
   std::vector<Finding> findings = environment_.findings.Take();

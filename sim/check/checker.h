@@ -18,15 +18,17 @@ class Checker final : public Executor {
  public:
   struct Rules {
     bool autoSync = true;
-    bool handsOver = false;  // Its cores may run different code, and pass data to each other.
-    bool polls = false;      // Some loop of the kernel waits for GM to change.
+    bool handsOver = false;    // Its cores may run different code, and pass data to each other.
+    bool polls = false;        // Some loop of the kernel waits for GM to change.
+    bool flushesAtEnd = true;  // The scalar caches are written back when the kernel ends.
+    uint32_t usableUbBytes = ~0U;
   };
 
   Checker(Environment& environment, const GlobalMemory& gm);
 
   void BeginLaunch(const std::vector<Core*>& cores, Rules rules);
   void PrepareBlock(const Core& core) { shadows_.Clear(core); }
-  std::vector<Finding> EndLaunch();
+  std::vector<Finding> EndLaunch(bool completed);
 
   // At dispatch. False if the instruction must have no effect.
   [[gnu::always_inline]] bool Admits(const Core& core, Plan& plan, PlaceId place) {

@@ -104,6 +104,20 @@ void CoherenceCheck::CleanAll(const Record& cleaning) {
   for (const Address line : std::exchange(uncleaned_[cleaning.core], {})) Clean(cleaning, line);
 }
 
+void CoherenceCheck::ReportDiscardedStores() {
+  for (const auto& [line, dirty] : dirty_) {
+    if (dirty.cleanedAt != 0) continue;
+    const PlaceId place = dirty.store.place;
+    environment_.findings.Add({FindingKind::CacheCoherence, Severity::Error, place, 0, 3}, [&](Finding& finding) {
+      finding.message = fmt::format(
+          "what {} stored in {} may still be in its cache when the kernel ends, and --cce-no-dcache-flush discards it",
+          Agent(dirty.store), shadows_.Name(LineAt(line)));
+      finding.fix = fmt::format("add {} after {}", kCleanCall, FormatLine(environment_.places, place));
+      finding.locations = {{place, "stored here"}};
+    });
+  }
+}
+
 std::string CoherenceCheck::Agent(const Record& record) const {
   return fmt::format("{} of {}", record.pipe == Pipe::S ? "the scalar unit" : NameOf(record.pipe),
                      cores_[record.core]->Name());

@@ -25,6 +25,8 @@ class CoherenceCheck {
 
   void Clean(const Record& cleaning, Address address);
   void CleanAll(const Record& cleaning);
+  // At the end of a kernel that invalidates its caches without writing them back.
+  void ReportDiscardedStores();
 
  private:
   struct DirtyLine {

@@ -48,9 +48,10 @@ std::string Shadows::Name(Interval bytes) const {
 void Shadows::PointAtBuffer(const Core& core, Address address, Finding& finding) {
   const Buffer* buffer = BufferAt(core, address);
   if (buffer == nullptr) return;
-  finding.locations.push_back(
-      {buffer->place, fmt::format("the buffer: {}, {} bytes {}..{}", buffer->label, NameOf(SpaceOf(address)),
-                                  buffer->offsets.begin, buffer->offsets.end)});
+  finding.locations.push_back({buffer->place,
+                               fmt::format("{}, {} bytes {}..{}", buffer->label, NameOf(SpaceOf(address)),
+                                           buffer->offsets.begin, buffer->offsets.end),
+                               /*declaresBuffer=*/true});
 }
 
 }  // namespace ascsim

@@ -43,6 +43,13 @@ bool IsPathSuffix(const std::string& path, const std::string& suffix) {
   return whole == tail || whole.ends_with("/" + tail) || std::filesystem::equivalent(path, suffix, error);
 }
 
+// Of the reserved end of UB, the API has 2 KiB and the stack of vector functions has the rest.
+uint32_t UsableUbBytes(const ChipSpec& chip, uint32_t flags) {
+  const uint32_t forApi = std::min(chip.reservedUbBytes, 2048U);
+  return chip.UsableBytes(Space::Ub) + ((flags & KernelFlags::kNoApiReserve) != 0 ? forApi : 0) +
+         ((flags & KernelFlags::kNoStackReserve) != 0 ? chip.reservedUbBytes - forApi : 0);
+}
+
 }  // namespace
 
 KernelRunner::KernelRunner(const SimulatorOptions& options, const GlobalMemory& gm)
@@ -96,7 +103,10 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
   environment.maxCycles = maxCycles_ != 0 ? maxCycles_ : kDefaultCycleBudget / cores.size();
   Checker::Rules rules;
   for (const KernelCode* code : {kernel.cube, kernel.vector}) {
-    if (code != nullptr) rules = {.autoSync = code->autoSync != 0, .polls = rules.polls || code->polls != 0};
+    if (code == nullptr) continue;
+    rules = {.autoSync = (code->flags & KernelFlags::kAutoSync) != 0, .polls = rules.polls || code->polls != 0};
+    rules.flushesAtEnd = (code->flags & KernelFlags::kNoFinalFlush) == 0;
+    rules.usableUbBytes = usableUbBytes_ = UsableUbBytes(environment.spec, code->flags);
   }
   rules.handsOver = rules.polls || (shape_.cube && shape_.vectors > 0);
   checker.BeginLaunch(cores, rules);
@@ -110,7 +120,7 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
   RunGuarded();
   ascsimLive.core = nullptr;
 
-  for (const Finding& finding : checker.EndLaunch()) {
+  for (const Finding& finding : checker.EndLaunch(outcome_.status == LaunchOutcome::Status::Completed)) {
     for (Listener* listener : environment.listeners) listener->OnFinding(finding);
   }
   LaunchResult result{.cycles = chip_.LatestTime(), .completed = outcome_.status == LaunchOutcome::Status::Completed};
@@ -169,6 +179,7 @@ void KernelRunner::RunBlock(Core& core, uint32_t block) {
            .dynamicUbBytes = config_.dynamicUbBytes,
            .kernelType = type_};
   std::ranges::copy(environment.spec.capacity, state.capacity);
+  state.usableUbBytes = usableUbBytes_;
   running_ = &core;
   scalarFraction_ = 0;
   const ScalarSpec& scalar = environment.spec.scalar;

@@ -75,6 +75,7 @@ class KernelRunner final : public Program {
   [[gnu::visibility("hidden")]] static inline KernelRunner* current_ = nullptr;
   Chip chip_;
   const Cycle maxCycles_;
+  uint32_t usableUbBytes_ = 0;
   const uint64_t cyclesPerOp_;
   std::vector<Drop> drops_;
   std::vector<std::optional<const SourceLine*>> droppedPlaces_;

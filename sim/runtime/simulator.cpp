@@ -26,6 +26,11 @@ LaunchOutcome Simulator::Launch(const Kernel& kernel, const LaunchConfig& config
   return parts_->runner.Launch(kernel, config, arguments);
 }
 
+void Simulator::StopAfterError() {
+  const Environment& environment = parts_->runner.environment;
+  if (environment.findings.HasError()) environment.program->Abort();
+}
+
 void Simulator::NoteHostWrite(const void* memory, uint64_t bytes) {
   const auto begin = reinterpret_cast<Address>(memory);
   if (begin >= kGmBase && begin < kWindowBase + kWindowBytes) parts_->runner.L2().Forget({begin, begin + bytes});

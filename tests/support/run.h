@@ -18,6 +18,7 @@ struct ReportedFinding {
 
 struct RunResult {
   int status = 0;
+  long peakKibibytes = 0;  // Of the largest of its processes.
   std::string out;
   std::string err;
   std::string report;                     // The JSON text, if one was written.

@@ -5,6 +5,8 @@
 #include <cstring>
 #include <set>
 
+#include "traces/text/status_line.h"
+
 namespace ascsim {
 namespace {
 
@@ -105,10 +107,14 @@ class Experiments {
     current_ = first.run;
     const Cycle original = CyclesOf(current_);
     accepted_.maxCycles = 2 * original + 1000;
+    // An error settles an experiment, unless it may be one that the user has accepted.
+    accepted_.stopsAtError = current_.Suppressed().empty();
 
     Advice advice;
-
-    for (const SyncGroup& group : GroupSyncs(first.survey.syncs)) {
+    const std::vector<SyncGroup> groups = GroupSyncs(first.survey.syncs);
+    StatusLine status;
+    for (const SyncGroup& group : groups) {
+      status.Show(fmt::format("Trying without sync {} of {}", &group - groups.data() + 1, groups.size()));
       if (!TryRemoving(group, advice) && group.sort == SyncUse::Sort::AllPipeBarrier && group.names.size() == 1) {
         TryNarrowing(group, advice);
       }

@@ -2,8 +2,7 @@
 // files before it dies of that signal.
 #pragma once
 
-#include <string>
-#include <vector>
+#include "tools/system/child.h"
 
 namespace ascsim {
 
@@ -15,13 +14,7 @@ void CatchInterruptions();
 // Throws Interrupted if a signal has come.
 void CheckInterruption();
 
-struct ProcessEnd {
-  int status = 0;
-  int signal = 0;  // If it was killed.
-};
-
-// Runs `program` to its end, with one more variable in its environment. `arguments` starts with its name.
-ProcessEnd RunInterruptibly(const std::string& program, const std::vector<std::string>& arguments,
-                            const std::string& variable, const std::string& value, bool silent = false);
+// Runs a program to its end.
+ProcessEnd RunInterruptibly(const std::vector<std::string>& command, const ChildSetup& setup);
 
 }  // namespace ascsim

@@ -9,7 +9,9 @@
 #include "tools/cli/run_command.h"
 #include "tools/cli/values.h"
 #include "tools/compiler/build.h"
+#include "tools/compiler/options.h"
 #include "tools/sweep/options.h"
+#include "tools/system/output_file.h"
 #include "traces/json/report.h"
 #include "traces/text/comparison.h"
 
@@ -32,6 +34,10 @@ void AddTargetOptions(CLI::App& command, TargetRequest& target) {
               [&](const std::string& text) { target.includeDirs.push_back(text); });
   group.Value("--cce-auto-sync", "on|off", "Add the syncs that the vendor's compiler would (default on)",
               [&](const std::string& text) { target.autoSync = ParseSwitch(text); });
+  for (const compiler::KernelSwitch& each : compiler::kKernelSwitches) {
+    const auto pass = [&target, name = each.name] { target.compilerFlags.emplace_back(name); };
+    command.add_flag_callback(std::string(each.name), pass, each.help)->group(group.heading);
+  }
 }
 
 void AddSimulationOptions(CLI::App& command, RunRequest& request) {
@@ -85,9 +91,7 @@ void AddOutputOptions(CLI::App& command, RunRequest& request) {
 }
 
 int PrintResult(const std::string& text) {
-  if (std::fputs(text.c_str(), stdout) < 0 || std::fflush(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
-  }
+  WriteToStdout(text);
   return 0;
 }
 
@@ -188,7 +192,8 @@ int MainWithoutErrors(const std::vector<std::string>& words) {
     status = Main(words);
   } catch (const std::exception& error) {
     CheckInterruption();  // A compiler that was interrupted has not found an error.
-    std::fputs(fmt::format("ascsim: {} {}\n", Style::Of(stderr)(Ink::Red, "error:"), error.what()).c_str(), stderr);
+    std::fputs(fmt::format("ascsim: {} {}\n", Style::Of(stderr)(Ink::Red, "error:"), Hanging(error.what(), "")).c_str(),
+               stderr);
   }
   CheckInterruption();
   return status;

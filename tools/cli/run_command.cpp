@@ -2,10 +2,10 @@
 
 #include "tools/cli/advise.h"
 #include "tools/cli/interruption.h"
-#include "tools/cli/output_file.h"
 #include "tools/cli/simulate.h"
 #include "tools/cli/values.h"
 #include "tools/session/installation.h"
+#include "tools/system/output_file.h"
 #include "traces/json/report.h"
 #include "traces/page/page.h"
 #include "traces/text/findings.h"

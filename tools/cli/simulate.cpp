@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "tools/cli/interruption.h"
-#include "tools/cli/output_file.h"
 #include "tools/session/chips.h"
+#include "tools/system/output_file.h"
 
 namespace ascsim {
 namespace {
@@ -27,8 +27,13 @@ Simulation Simulate(const Program& program, SessionOptions options, const std::v
   const TemporaryFile journal(fs::temp_directory_path(), fs::perms::owner_read | fs::perms::owner_write);
   options.journal = journal.Path();
   options.chip = program.chip;
+  const char* stream = options.silent ? "/dev/null" : "";
   const ProcessEnd end =
-      RunInterruptibly(program.file, program.arguments, kSessionVariable, Encode(options), options.silent);
+      RunInterruptibly(program.arguments, {.program = program.file,
+                                           .environment = {kSessionVariable + ('=' + Encode(options))},
+                                           .input = stream,
+                                           .output = stream,
+                                           .errors = stream});
 
   Simulation simulation{.unmatchedDrops = options.droppedSyncs};
   Run& run = simulation.run;

@@ -47,8 +47,8 @@ BuiltinKernel KernelOf(const std::vector<std::string>& targets) {
 Program Prebuilt(const TargetRequest& request) {
   const std::string& file = request.targets[0];
   if (request.targets.size() > 1) throw std::runtime_error(file + " is a program; its arguments go after --");
-  if (!request.defines.empty() || !request.includeDirs.empty() || request.autoSync) {
-    throw std::runtime_error(file + " is already compiled, so -D, -I and --cce-auto-sync cannot apply to it");
+  if (!request.defines.empty() || !request.includeDirs.empty() || request.autoSync || !request.compilerFlags.empty()) {
+    throw std::runtime_error(file + " is already compiled, so -D, -I and --cce-* cannot apply to it");
   }
   if (!request.chip.empty()) ChooseChip(request.chip, 0);  // A wrong one is refused before the run.
   return {fs::absolute(file), {file}, Anchored(request.chip)};
@@ -68,6 +68,7 @@ Program Compiled(const TargetRequest& request) {
                      .defines = kernel.defines,
                      .includeDirs = {request.includeDirs.begin(), request.includeDirs.end()},
                      .autoSync = request.autoSync.value_or(kernel.autoSync)};
+  build.extraFlags.insert(build.extraFlags.end(), request.compilerFlags.begin(), request.compilerFlags.end());
   build.defines.insert(build.defines.end(), request.defines.begin(), request.defines.end());
   build.includeDirs.insert(build.includeDirs.end(), kernel.includeDirs.begin(), kernel.includeDirs.end());
   Program program{BuildProgram(build), {kernel.name}, Anchored(chip), kernel.by};

@@ -14,6 +14,7 @@ struct TargetRequest {
   std::vector<std::string> defines;
   std::vector<std::string> includeDirs;
   std::optional<bool> autoSync;
+  std::vector<std::string> compilerFlags;
   std::vector<std::string> arguments;
 };
 

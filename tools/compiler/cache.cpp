@@ -15,7 +15,6 @@
 namespace ascsim::compiler {
 namespace {
 
-constexpr uintmax_t kCacheBytes = uintmax_t{2} << 30;
 // Another run may be about to open a file that it has just looked up.
 constexpr int64_t kGraceNanoseconds = 600'000'000'000;
 constexpr std::string_view kScratchPrefix = "scratch-";
@@ -211,7 +210,7 @@ Product Cached(const Words& key, const std::string& extension, const Recipe& rec
     record->Write(recordPath);
   }
   fs::remove(CacheFolder() / (name + ".lock"));
-  TrimCache(kCacheBytes);
+  TrimCache();
   return product;
 }
 

@@ -53,6 +53,6 @@ Product Cached(const Words& key, const std::string& extension, const Recipe& rec
 fs::path CachedText(const std::string& text, const std::string& extension);
 
 // Removes the least recently used files down to `bytes`, and what interrupted builds have left.
-void TrimCache(uintmax_t bytes);
+void TrimCache(uintmax_t bytes = uintmax_t{2} << 30);
 
 }  // namespace ascsim::compiler

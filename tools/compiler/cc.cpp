@@ -84,7 +84,10 @@ void CompileAndLink(const Options& options) {
 }
 
 int Run(Options options) {
-  if (options.action == Action::Help) return std::fputs(kUsage, stdout) < 0 ? 2 : 0;
+  if (options.action == Action::Help) {
+    WriteToStdout(kUsage);
+    return 0;
+  }
   if (options.action == Action::Query) {
     Words command = {Tool("clang++")};
     Append(command, options.driverFlags);
@@ -114,6 +117,7 @@ int Run(Options options) {
     Append(options.searchFlags, {"-I", *folder});
   }
 
+  TrimCache();
   if (links) {
     CompileAndLink(options);
   } else if (options.action == Action::Object) {

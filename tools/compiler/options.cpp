@@ -122,14 +122,16 @@ class Parser {
     } else if (TakeValue("--npu-soc")) {
       socArch_ = ArchOfSoc(value_);
     } else if (Matches(Word(), {"--cce-auto-sync", "--cce-auto-sync=on", "--cce-auto-sync=true"})) {
-      options_.autoSync = true;
+      options_.kernelFlags |= KernelFlags::kAutoSync;
     } else if (Matches(Word(), {"--cce-auto-sync=off", "--cce-auto-sync=false"})) {
-      options_.autoSync = false;
+      options_.kernelFlags &= ~KernelFlags::kAutoSync;
+    } else if (const auto* found = std::ranges::find(kKernelSwitches, Word(), &KernelSwitch::name);
+               found != std::end(kKernelSwitches)) {
+      options_.kernelFlags |= found->flag;
     } else if (Matches(Word(), {"-Xhost-start", "-Xaicore-start", "-Xhost-end", "-Xaicore-end"})) {
       section_ =
           Word().ends_with("end") ? nullptr : &(Word() == "-Xhost-start" ? options_.hostFlags : options_.deviceFlags);
-    } else if (Matches(Word(), {"--enable-simt", "--cce-aicpu*", "--cce-disable-asc-reserved-ubuf",
-                                "--cce-disable-vf-stack-reserved-ubuf", "--cce-no-dcache-flush"})) {
+    } else if (Matches(Word(), {"--enable-simt", "--cce-aicpu*"})) {
       throw std::runtime_error("ascsim does not simulate what '" + Word() + "' asks for");
     } else if (TakeValue("-mllvm")) {
       if (!Matches(value_, {"-cce-*", "--cce-*"})) throw std::runtime_error("unknown option '-mllvm " + value_ + "'");

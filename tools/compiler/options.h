@@ -3,10 +3,22 @@
 
 #include <optional>
 
+#include "ascsim/launch.h"
 #include "isa/hardware.h"
 #include "tools/compiler/system.h"
 
 namespace ascsim::compiler {
+
+// The vendor's flags that each set one of KernelFlags.
+struct KernelSwitch {
+  std::string_view name;
+  uint32_t flag;
+  const char* help;
+};
+inline constexpr KernelSwitch kKernelSwitches[] = {
+    {"--cce-disable-vf-stack-reserved-ubuf", KernelFlags::kNoStackReserve, "Use the UB kept for register spills"},
+    {"--cce-disable-asc-reserved-ubuf", KernelFlags::kNoApiReserve, "Use the UB kept for API calls"},
+    {"--cce-no-dcache-flush", KernelFlags::kNoFinalFlush, "Do not write the scalar cache back at a kernel's end"}};
 
 enum class Action : uint8_t { Program, SharedLibrary, StaticLibrary, Object, Preprocess, LaunchHeaders, Query, Help };
 
@@ -32,7 +44,7 @@ struct DependencyFile {
 struct Options {
   Action action = Action::Program;
   Arch arch = Arch::V2201;
-  bool autoSync = true;
+  uint32_t kernelFlags = KernelFlags::kAutoSync;
   bool relocatable = false;
   bool debug = false;
   std::vector<Input> inputs;

@@ -31,7 +31,11 @@ bool IsKeyword(const Token& token) {
 
 class Rewriter {
  public:
-  Rewriter(std::string_view source, const std::vector<Token>& tokens) : source_(source), tokens_(tokens) {}
+  Rewriter(std::string_view source, const std::vector<Token>& tokens) : source_(source), tokens_(tokens) {
+    for (size_t index = 0; index < tokens_.size(); ++index) {
+      if (tokens_[index].directive == macroBodies_.size()) macroBodies_.push_back(StartOfMacroBody(index));
+    }
+  }
 
   std::optional<Rewritten> Run() {
     for (size_t index = 0; index < tokens_.size(); ++index) {
@@ -71,14 +75,17 @@ class Rewriter {
   // Whether the token before `index` belongs to the same expression as far as the preprocessor goes.
   bool HasPrevious(size_t index) const {
     if (index == 0 || tokens_[index - 1].directive != tokens_[index].directive) return false;
-    if (tokens_[index].directive == 0) return true;
-    size_t start = index;
-    while (start > 0 && tokens_[start - 1].directive == tokens_[index].directive) --start;
-    size_t body = start + 3;  // After `#define NAME`.
+    return tokens_[index].directive == 0 || index > macroBodies_[tokens_[index].directive];
+  }
+
+  // For the directive that starts at `hash`. One that defines no macro gets a body after every token.
+  size_t StartOfMacroBody(size_t hash) const {
+    if (!Is(hash + 1, "define")) return tokens_.size();
+    size_t body = hash + 3;  // After `#define NAME`.
     if (Is(body, "(") && tokens_[body - 1].Touches(tokens_[body])) {
-      while (body < index && !Is(body - 1, ")")) ++body;
+      while (body < tokens_.size() && !Is(body - 1, ")")) ++body;
     }
-    return Is(start + 1, "define") && index > body;
+    return body;
   }
 
   bool Follows(size_t index, std::string_view text) const { return HasPrevious(index) && Is(index - 1, text); }
@@ -255,7 +262,8 @@ class Rewriter {
 
   std::string_view source_;
   const std::vector<Token>& tokens_;
-  std::map<size_t, Edit> edits_;  // By token.
+  std::vector<size_t> macroBodies_ = {0};  // By directive, and those count from 1.
+  std::map<size_t, Edit> edits_;           // By token.
 };
 
 }  // namespace

@@ -1,6 +1,9 @@
 #include "tools/compiler/toolchain.h"
 
+#include <algorithm>
+
 #include "tools/compiler/build.h"
+#include "tools/compiler/cache.h"
 #include "tools/session/installation.h"
 
 namespace ascsim::compiler {
@@ -15,8 +18,16 @@ const Words kDeviceFlags = {"-O2", "-fno-vectorize", "-fno-slp-vectorize", "-fno
                             "-fno-finite-loops", "-fno-delete-null-pointer-checks", "-fno-strict-return",
                             "-fstack-clash-protection", "-fignore-exceptions", "-fno-threadsafe-statics"};
 
-void RunLinker(const Words& command) {
+// Through a mapping, lld would crash on a full disk instead of saying so.
+constexpr const char* kWriteWithoutMapping = "--no-mmap-output-file";
+
+// A linker removes the older file before it knows that it can write the new one.
+void RunLinker(Words command, const fs::path& output) {
+  const Scratch scratch;
+  const fs::path draft = scratch.Path() / "linked";
+  Append(command, {"-o", draft});
   if (!Process(command).Succeeds()) throw CompileError("linking failed");
+  WriteFile(output, ReadFile(draft), fs::status(draft).permissions());
 }
 
 }  // namespace
@@ -89,7 +100,7 @@ Words PluginFlags(const Options& options, Pass pass, const std::string& unit) {
   set("pass", NameOf(pass));
   set("unit", unit);
   set("arch", std::to_string(Index(options.arch)));
-  set("auto-sync", options.autoSync ? "1" : "0");
+  set("kernel-flags", std::to_string(options.kernelFlags));
   set("relocatable", options.relocatable ? "1" : "0");
   for (const fs::path& folder : {installation.Include(), installation.share / "isa", fs::path("/usr/include"),
                                  fs::path("/usr/lib/gcc"), fs::path(ASCSIM_LLVM)}) {
@@ -99,14 +110,17 @@ Words PluginFlags(const Options& options, Pass pass, const std::string& unit) {
 }
 
 void MergeObjects(const Words& objects, const fs::path& output) {
-  Words command = {Tool("ld.lld"), "-r", "--threads=1", "-o", output};
+  Words command = {Tool("ld.lld"), "-r", "--threads=1", kWriteWithoutMapping};
   Append(command, objects);
-  RunLinker(command);
+  RunLinker(command, output);
 }
 
 void Link(const Options& options, const Words& inputs, const fs::path& output) {
   const fs::path& lib = ThisInstallation().lib;
-  Words command = {Tool("clang++"), "-fuse-ld=lld", "-o", output};
+  Words command = {Tool("clang++"), "-fuse-ld=lld"};
+  if (std::ranges::none_of(inputs, [](const std::string& word) { return word.starts_with("-fuse-ld="); })) {
+    Append(command, {"-Xlinker", kWriteWithoutMapping});
+  }
   if (options.action == Action::SharedLibrary) command.push_back("-shared");
   // A sanitized simulator needs the sanitizers' runtime to be loaded first.
   if (ASCSIM_SANITIZE) {
@@ -116,7 +130,7 @@ void Link(const Options& options, const Words& inputs, const fs::path& output) {
   Append(command, inputs);
   Append(command, {lib / "libascsim.so", "-Xlinker", "-rpath", "-Xlinker", lib});
   command.push_back("-Wl,--export-dynamic-symbol=ascsimProgramArch");
-  RunLinker(command);
+  RunLinker(command, output);
 }
 
 }  // namespace ascsim::compiler

@@ -12,6 +12,7 @@
 #include "isa/numbers/float_format.h"
 #include "kernels/common/npy_file.h"
 #include "tools/operator/type_spellings.h"
+#include "tools/system/output_file.h"
 
 namespace ascsim {
 namespace {
@@ -183,14 +184,10 @@ void CheckSave(const TensorSpec& tensor) {
 void SaveTensor(const TensorSpec& tensor, const void* bytes) {
   const std::string preamble =
       tensor.save.extension() == ".npy" ? kernels::NpyPreamble(NpyTypeOf(tensor), tensor.shape) : "";
-  const fs::path partial = fmt::format("{}.{}.partial", tensor.save.string(), getpid());
-  std::ofstream out(partial, std::ios::binary);
-  (out << preamble).write(static_cast<const char*>(bytes), static_cast<std::streamsize>(tensor.Bytes()));
-  out.close();
-  if (out && std::rename(partial.c_str(), tensor.save.c_str()) == 0) return;
-  const int error = errno;
-  std::remove(partial.c_str());
-  throw std::system_error(error, std::generic_category(), "cannot write " + tensor.save.string());
+  OutputFile file(tensor.save);
+  (file.Stream() << preamble).write(static_cast<const char*>(bytes), static_cast<std::streamsize>(tensor.Bytes()));
+  file.Close();
+  file.Commit();
 }
 
 }  // namespace ascsim

@@ -56,6 +56,7 @@ static void Fields(auto& io, SessionOptions& options) {
   io("dropped_syncs", options.droppedSyncs);
   io("narrowed_barriers", options.narrowedBarriers);
   io("survey", options.survey);
+  io("stops_at_error", options.stopsAtError);
   io("max_cycles", options.maxCycles);
   io("quantum", options.quantum);
   io("cores", options.detail.cores);
@@ -112,7 +113,9 @@ void AppendToJournal(const std::string& journal, const JournalEntry& entry) {
   const bool written = file >= 0 && write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
   const int error = errno;
   if (file >= 0) close(file);
-  if (!written) throw std::system_error(error, std::generic_category(), "cannot record results in " + journal);
+  if (written) return;
+  unlink(journal.c_str());  // That works on a full disk, and tells the command that results are missing.
+  throw std::system_error(error, std::generic_category(), "cannot record results in " + journal);
 }
 
 void ReadJournal(const std::string& journal, const std::function<void(JournalEntry&)>& visit) {

@@ -37,6 +37,7 @@ struct SessionOptions {
 
   std::vector<NarrowedBarrier> narrowedBarriers;
   bool survey = false;
+  bool stopsAtError = false;
   bool silent = false;  // The program gets no terminal and no input.
 
   std::string trace;  // An existing, empty file.

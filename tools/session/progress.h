@@ -5,23 +5,21 @@
 #include <string>
 
 #include "isa/events.h"
+#include "traces/text/status_line.h"
 
 namespace ascsim {
 
 class Progress {
  public:
-  Progress();
-
   void Begin(const LaunchInfo& launch);
   void Show(Cycle now);
   // Before anything else is printed.
-  void Clear();
+  void Clear() { line_.Clear(); }
 
  private:
   using Clock = std::chrono::steady_clock;
 
-  bool isTerminal_;
-  bool isShown_ = false;
+  StatusLine line_;
   std::string kernel_;
   Clock::time_point began_;
   Clock::time_point next_;

@@ -105,6 +105,7 @@ class Session {
 
  private:
   double UnitCost(const Opcode& opcode, DataType type);
+  void OnProgress(Cycle now);
   void OnRecorded(Recording& recording);
   void WriteTrace(std::string_view bytes);
 
@@ -126,7 +127,7 @@ Session::Session()
     : recorder_(locator_, Options().detail,
                 {.unitCost = std::bind_front(&Session::UnitCost, this),
                  .onBegin = std::bind_front(&Progress::Begin, &progress),
-                 .onProgress = std::bind_front(&Progress::Show, &progress),
+                 .onProgress = std::bind_front(&Session::OnProgress, this),
                  .onRecorded = std::bind_front(&Session::OnRecorded, this)}) {
   run_.chip = FactsOf(simulator.Chip());
   simulator.AddListener(recorder_);
@@ -152,6 +153,11 @@ double Session::UnitCost(const Opcode& opcode, DataType type) {
   return cost == nullptr ? 0 : cost->perUnit;
 }
 
+void Session::OnProgress(Cycle now) {
+  if (Options().stopsAtError) simulator.StopAfterError();
+  progress.Show(now);
+}
+
 void Session::OnRecorded(Recording& recording) {
   progress.Clear();
   if (RunsByItself()) {
@@ -175,6 +181,8 @@ void Session::OnRecorded(Recording& recording) {
   entry.findings = std::move(recording.findings);
   for (const SourceLine& line : simulator.UnmatchedDrops()) entry.unmatchedDrops.push_back({line.file, line.line});
   Report(entry);
+  const auto isError = [](const FindingRecord& finding) { return finding.severity == Severity::Error; };
+  if (Options().stopsAtError && std::ranges::any_of(entry.findings, isError)) Exit(kFailed);
 }
 
 int Session::Conclude(int programStatus) {

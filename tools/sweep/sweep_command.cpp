@@ -13,13 +13,14 @@
 #include "tools/session/installation.h"
 #include "tools/sweep/result_files.h"
 #include "tools/sweep/trial.h"
+#include "traces/text/status_line.h"
 
 namespace ascsim::sweep {
 namespace {
 
 constexpr size_t kProbes = 4;
 constexpr size_t kKeyDigits = 16;
-constexpr useconds_t kPollMicroseconds = 5000;
+constexpr useconds_t kPollMicroseconds = 2000;
 
 void Say(const std::string& text) { std::fputs(text.c_str(), stderr); }
 
@@ -81,28 +82,26 @@ std::vector<Row> RowsOf(const Request& request, const std::vector<Point>& points
 class ProgressLine {
  public:
   explicit ProgressLine(size_t total) : total_(total) {
-    if (isTerminal_) Show();
-  }
-  ~ProgressLine() {
-    if (isTerminal_) Say("\r\033[K");
+    if (status_.IsVisible()) Show();
   }
 
   void Add(const Result& result) {
     ++done_;
     failing_ += IsFailure(result.outcome) ? 1 : 0;
-    if (isTerminal_ || done_ * 10 / total_ != (done_ - 1) * 10 / total_) Show();
+    if (status_.IsVisible() || done_ * 10 / total_ != (done_ - 1) * 10 / total_) Show();
   }
 
  private:
-  void Show() const {
+  void Show() {
     const auto taken = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - began_);
     std::string line = fmt::format("{} of {} run, {} failing", Grouped(done_), Grouped(total_), Grouped(failing_));
     if (done_ > 0 && done_ < total_)
       line += fmt::format(", about {} s left", taken.count() * (total_ - done_) / done_ / 1000 + 1);
-    Say(isTerminal_ ? "\r\033[K" + line : line + '\n');
+    status_.Show(line);
+    if (!status_.IsVisible()) Say(line + '\n');
   }
 
-  const bool isTerminal_ = isatty(STDERR_FILENO) != 0;
+  StatusLine status_;
   const std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
   const size_t total_;
   size_t done_ = 0;
@@ -167,8 +166,7 @@ int Conclude(const Request& request, std::vector<Row> rows) {
   const Standings standings(request, std::move(rows), missing);
   if (!standings.rows.empty()) {
     WriteResultFiles(standings);
-    std::fputs(RenderStandings(standings, Style::Of(stdout)).c_str(), stdout);
-    std::fflush(stdout);
+    WriteToStdout(RenderStandings(standings, Style::Of(stdout)));
     Say(fmt::format("\nWrote sweep.csv, sweep.json and sweep.html in {}\n", Printable(request.folder.string())));
   }
   if (missing > 0) {

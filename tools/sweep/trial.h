@@ -1,11 +1,10 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <chrono>
 
 #include "tools/sweep/result.h"
 #include "tools/sweep/variant.h"
+#include "tools/system/child.h"
 
 namespace ascsim::sweep {
 
@@ -25,20 +24,18 @@ class Trial {
   // Ends the run if it is still going.
   ~Trial();
 
-  // Returns the result once there is one. It does not wait.
+  // Returns the result once there is one. It does not wait. Throws if the run has met a full disk.
   std::optional<Result> Poll();
 
  private:
-  bool HasEnded() const;
-  // Returns the wait status.
-  int Stop();
-  Result Conclude(int status) const;
+  ProcessEnd Stop();
+  Result Conclude(ProcessEnd end) const;
 
   const Request& request_;
   const PointFiles files_;
   const Variant variant_;
   const std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
-  pid_t process_ = 0;
+  Child run_;
 };
 
 }  // namespace ascsim::sweep

@@ -47,6 +47,7 @@ Words Spell(const Request& request, const Point& point, const TargetRequest& tar
   for (const std::string& define : target.defines) compiler::Append(words, {"-D", define});
   for (const std::string& folder : target.includeDirs) compiler::Append(words, {"-I", folder});
   if (target.autoSync) words.push_back(*target.autoSync ? "--cce-auto-sync=on" : "--cce-auto-sync=off");
+  compiler::Append(words, target.compilerFlags);
   for (size_t i = 0; i < point.size(); ++i) {
     if (request.axes[i].kind == Kind::Schedule) compiler::Append(words, {"--schedule", point[i]});
   }

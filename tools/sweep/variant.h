@@ -1,8 +1,8 @@
 // The target as one point changes it.
 #pragma once
 
-#include "tools/cli/output_file.h"
 #include "tools/sweep/request.h"
+#include "tools/system/output_file.h"
 
 namespace ascsim::sweep {
 

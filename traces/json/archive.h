@@ -2,12 +2,15 @@
 #pragma once
 
 #include <array>
+#include <cmath>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "isa/hardware.h"
+#include "isa/json_reader.h"
 
 namespace ascsim {
 
@@ -81,8 +84,8 @@ class JsonLoader {
   template <class T>
   static void Decode(const Json& json, T& value) {
     if constexpr (JsonScalar<T>) {
-      if (std::is_unsigned_v<T> && json.is_number() && !json.is_number_unsigned()) {
-        throw std::runtime_error("it is not a whole number");
+      if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+        if (json.is_number() && !Holds<T>(json)) throw std::runtime_error("it is not a whole number in range");
       }
       json.get_to(value);
     } else if constexpr (std::is_enum_v<T>) {
@@ -109,7 +112,7 @@ class JsonLoader {
     try {
       Decode(*found, value);
     } catch (const std::exception& error) {
-      throw std::runtime_error(std::string("in \"") + key + "\": " + error.what());
+      throw std::runtime_error(std::string("in \"") + key + "\": " + CauseOf(error));
     }
   }
 
@@ -133,6 +136,16 @@ class JsonLoader {
   }
 
  private:
+  // Some tools write every number with a point.
+  template <class Integer>
+  static bool Holds(const Json& json) {
+    const auto number = json.get<double>();
+    if (json.is_number_float() && std::abs(number) > 0x1p53) return false;
+    using Limits = std::numeric_limits<Integer>;
+    return number == std::floor(number) && number >= static_cast<double>(Limits::min()) &&
+           number <= static_cast<double>(Limits::max());
+  }
+
   const Json& json_;
 };
 

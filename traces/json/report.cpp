@@ -13,6 +13,9 @@ namespace {
 constexpr int kSchema = 1;
 constexpr uint64_t kLaunchesInFull = 100;  // Later ones leave their longest tables to the sums under "kernels".
 constexpr int kMaxDepth = 16;
+constexpr size_t kMostSections = 1000;
+constexpr size_t kMostValuesInRecord = 4'000'000;
+constexpr const char* kNotAReport = "it is not a report of `ascsim run --report`";
 
 template <class Item, class Encode>
 void WriteList(std::ostream& out, const char* key, const std::vector<Item>& items, Encode encode) {
@@ -100,17 +103,26 @@ Run ReadReport(const std::filesystem::path& file) {
   Run run;
   std::string section;
   bool hasLaunches = false;
+  size_t sections = 0;
+  size_t values = 0;
   // Each launch and finding is added to the run and dropped as soon as it has been parsed.
   const auto onParsed = [&](int depth, Json::parse_event_t event, Json& parsed) {
     if (depth > kMaxDepth) throw std::runtime_error("it is nested too deeply");
-    if (depth == 1 && event == Json::parse_event_t::key) section = parsed;
+    if (depth == 1 && event == Json::parse_event_t::key) {
+      if (++sections > kMostSections) throw std::runtime_error(kNotAReport);
+      section = parsed;
+    }
     hasLaunches |= section == "launches";
+    if (section != "launches" && section != "findings") return depth < 2;
+    if (++values > kMostValuesInRecord)
+      throw std::runtime_error("an entry has over the limit of 4 million keys and values");
     if (depth != 2 || event != Json::parse_event_t::object_end) return true;
+    values = 0;
     if (section == "launches") {
       LaunchRecord launch;
       FromJson(parsed, launch);
       run.Add(launch);
-    } else if (section == "findings") {
+    } else {
       FindingRecord finding;
       FromJson(parsed, finding);
       run.Restore(finding);
@@ -120,10 +132,9 @@ Run ReadReport(const std::filesystem::path& file) {
   try {
     std::ifstream in(file, std::ios::binary);
     if (!in) throw std::runtime_error(std::strerror(errno));
-    const Json rest = Json::parse(in, onParsed);
+    const Json rest = Json::parse(in, onParsed, /*allow_exceptions=*/true, /*ignore_comments=*/true);
     section.clear();
-    if (!hasLaunches || !rest.contains("schema"))
-      throw std::runtime_error("it is not a report of `ascsim run --report`");
+    if (!hasLaunches || !rest.contains("schema")) throw std::runtime_error(kNotAReport);
     if (rest["schema"] != kSchema)
       throw std::runtime_error(fmt::format("its schema is {}, not {}", Dump(rest["schema"]), kSchema));
     for (const char* list : {"launches", "findings"}) {
@@ -134,7 +145,7 @@ Run ReadReport(const std::filesystem::path& file) {
     run.programStatus = rest.value("program_status", 0);
   } catch (const std::exception& error) {
     throw std::runtime_error(
-        fmt::format("{}: {}{}", file.string(), section.empty() ? "" : "in \"" + section + "\": ", error.what()));
+        fmt::format("{}: {}{}", file.string(), section.empty() ? "" : "in \"" + section + "\": ", CauseOf(error)));
   }
   return run;
 }

@@ -25,8 +25,8 @@ size_t BufferAccounting::RowFor(const BufferRow& description) {
 void BufferAccounting::Add(const BufferEvent& event) {
   const Interval bytes = event.bytes;
   if (bytes.IsEmpty()) return;
-  const size_t row =
-      RowFor({event.label, NameOf(SpaceOf(bytes.begin)), locator_[event.place].position, OffsetOf(bytes.begin)});
+  const size_t row = RowFor(
+      {locator_.NameOf(event), NameOf(SpaceOf(bytes.begin)), locator_[event.place].position, OffsetOf(bytes.begin)});
 
   // What sticks out of the new buffer keeps its name.
   std::vector<Buffer> buffers = {{bytes, row}};

@@ -7,6 +7,7 @@
 
 #include "isa/places.h"
 #include "traces/record.h"
+#include "traces/sources.h"
 
 namespace ascsim {
 
@@ -21,10 +22,16 @@ class Locator {
   explicit Locator(const Places& places) : places_(places) {}
 
   const Place& operator[](PlaceId place);
-  FindingRecord Resolve(const Finding& finding) const;
+  // "inQueueX (VECIN queue)", or the kind alone if the source does not show a name.
+  std::string NameOf(const BufferEvent& buffer);
+  FindingRecord Resolve(const Finding& finding);
 
  private:
+  const std::string& VariableAt(PlaceId place);
+
   const Places& places_;
+  Sources sources_;
+  std::map<PlaceId, std::string> variables_;
   std::vector<std::unique_ptr<Place>> known_;
 };
 

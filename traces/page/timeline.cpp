@@ -86,7 +86,7 @@ void Timeline::OnRegion(const RegionEvent& event) {
 void Timeline::OnBuffer(const BufferEvent& event) {
   if (event.core != mappedCore_ || SpaceOf(event.bytes.begin) != Space::Ub || buffers_.size() == kMaxBuffers) return;
   const auto isSame = [&](const Buffer& buffer) { return buffer.bytes.begin == event.bytes.begin; };
-  if (std::ranges::none_of(buffers_, isSame)) buffers_.push_back({TextId(event.label), event.bytes});
+  if (std::ranges::none_of(buffers_, isSame)) buffers_.push_back({TextId(locator_.NameOf(event)), event.bytes});
 }
 
 uint32_t Timeline::TextId(const std::string& text) {

@@ -21,16 +21,6 @@ std::string FullPosition(const StackFrame& frame) {
   return frame.column == 0 ? position : fmt::format("{}:{}", position, frame.column);
 }
 
-// Text of several lines, with all but the first indented.
-std::string Hanging(std::string_view text, std::string_view indent) {
-  std::string lines;
-  for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
-    lines += fmt::format("{}\n{}", Printable(text.substr(0, end)), indent);
-    text.remove_prefix(end + 1);
-  }
-  return lines + Printable(text);
-}
-
 // The statement on the line, without its indentation, and how wide it is without a trailing comment.
 std::pair<std::string, size_t> Excerpt(std::string_view line) {
   line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));

@@ -32,6 +32,15 @@ std::string Printable(std::string_view text) {
   return printable;
 }
 
+std::string Hanging(std::string_view text, std::string_view indent) {
+  std::string lines;
+  for (size_t end = text.find('\n'); end != std::string_view::npos; end = text.find('\n')) {
+    lines += fmt::format("{}\n{}", Printable(text.substr(0, end)), indent);
+    text.remove_prefix(end + 1);
+  }
+  return lines + Printable(text);
+}
+
 std::string Shortened(std::string_view text, size_t maxBytes) {
   if (text.size() <= maxBytes) return std::string(text);
   while (maxBytes > 0 && (text[maxBytes] & 0xC0) == 0x80) --maxBytes;

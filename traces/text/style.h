@@ -21,6 +21,8 @@ struct Style {
 
 // Without control characters, so that a name or source line cannot steer the terminal. Tabs become spaces.
 std::string Printable(std::string_view text);
+// The same for several lines, with all but the first indented.
+std::string Hanging(std::string_view text, std::string_view indent);
 // Cut between characters, with "..." in place of the rest.
 std::string Shortened(std::string_view text, size_t maxBytes);
 // In terminal columns, not counting colour codes.

@@ -25,6 +25,7 @@ struct CoreState {
   PlaceId counterModeSetAt = 0;  // From rt::Here(), for the finding if the kernel leaves the mode on.
   PlaceId atomicModeSetAt = 0;
   uint32_t capacity[kLocalSpaceCount] = {};
+  uint32_t usableUbBytes = 0;  // Without the end of UB that is reserved.
 
   VectorControl vector;
   TransferControl transfer;

@@ -9,13 +9,21 @@ namespace ascsim {
 
 enum class KernelType : uint32_t { Inferred, Vector, Cube, Mix1To1, Mix1To2, MixVectorOnly, MixCubeOnly };
 
+// What the compiler's flags change about a kernel.
+struct KernelFlags {
+  static constexpr uint32_t kAutoSync = 1;
+  static constexpr uint32_t kNoStackReserve = 2;  // --cce-disable-vf-stack-reserved-ubuf
+  static constexpr uint32_t kNoApiReserve = 4;    // --cce-disable-asc-reserved-ubuf
+  static constexpr uint32_t kNoFinalFlush = 8;    // --cce-no-dcache-flush
+};
+
 // One kernel as compiled for one core type. The 310P's coupled core takes the vector pass.
 struct KernelCode {
   void (*entry)(const void* arguments);
   KernelType type;  // As declared, by qualifier or by KERNEL_TASK_TYPE_DEFAULT.
   uint32_t
-      usesCore;  // 1 if it reaches rt::IssueOnCube (cube pass), or IssueOnVector or a cross-core flag (vector pass).
-  uint32_t autoSync;
+      usesCore;    // 1 if it reaches rt::IssueOnCube (cube pass), or IssueOnVector or a cross-core flag (vector pass).
+  uint32_t flags;  // KernelFlags.
   uint32_t polls;  // 1 if it reaches a site that polls.
 };
 

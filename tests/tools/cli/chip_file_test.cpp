@@ -10,7 +10,7 @@ TEST_CASE("A chip file changes a few values of a built-in chip, also with a BOM 
   const RunResult result = Run({"missing-flag", "--chip", chip, "--", "--fixed"});
   CAPTURE(result.err);
   CHECK(result.status == 1);
-  CHECK_THAT(result.err, Catch::Contains("past the 512 B of UB"));
+  CHECK_THAT(result.err, Catch::Contains("past the 512 B of UB") && Catch::Contains("the buffer ub: tensor"));
 }
 
 TEST_CASE("A mistake in a chip file is named") {

@@ -71,6 +71,7 @@ TEST_CASE("The report counts by region, entry, function, line, path and buffer")
   }
   CHECK(critical == launch["cycles"]);
   CHECK(launch["paths"].at(0)["requested"] == 12 * 1024);
+  CHECK(launch["buffers"].at(0)["name"] == "buffer (TBuf)");
   CHECK(launch["buffers"].at(0)["written"] == (12 + 16) * 1024);
   CHECK(launch["lane_utilisation"]["vector"] == 1);
   CHECK(launch["roofline"]["operations_per_byte"] == Approx(16.0 * 256 / (24 * 1024)));

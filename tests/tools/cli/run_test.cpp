@@ -61,6 +61,16 @@ TEST_CASE("Many launches give one short summary, with their findings folded") {
   CHECK(often.Find("race-raw")->count == 120 * once.Find("race-raw")->count);
 }
 
+TEST_CASE("Ten thousand launches need no more memory than a few hundred, in the command or the program") {
+  const auto peak = [](const char* launches) {
+    const RunResult result = RunAscsim({"run", kProgram, "--profile", "/dev/null", "--", "clean", launches});
+    REQUIRE(result.status == 0);
+    return result.peakKibibytes;
+  };
+  peak("1");  // This one may include the compiler.
+  CHECK(peak("10000") < peak("300") + 2048);
+}
+
 TEST_CASE("A run that does not finish leaves an older output as it was") {
   const fs::path report = WriteScratchFile("kept/report.json", "older");
   SECTION("Ctrl-C") {
@@ -73,6 +83,15 @@ TEST_CASE("A run that does not finish leaves an older output as it was") {
         RunAscsim({"run", kProgram, "--report", report, GENERATE("--html", "--trace"), "/dev/full"});
     CHECK(result.status == 2);
     CHECK_THAT(result.err, Contains("No space left on device"));
+  }
+  SECTION("no room for the program's results, in a script that hides its status") {
+    const fs::path script = WriteScratchFile("cramped.sh", "#!/bin/sh\nulimit -f 0; \"$1\"; true\n");
+    fs::permissions(script, fs::perms::owner_all);
+    const std::string program = ScratchFolder() / "cramped";
+    REQUIRE(RunAscsim({"cc", kProgram, "-o", program}).status == 0);
+    const RunResult result = RunAscsim({"run", script, "--report", report, "--", program});
+    CHECK(result.status == 2);
+    CHECK_THAT(result.err, Contains("is the disk full?"));
   }
   SECTION("a dropped sync that is not one") {
     const RunResult result = RunAscsim({"run", kProgram, "--report", report, "--drop-sync", At("the multiply")});

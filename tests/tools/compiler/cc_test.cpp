@@ -135,6 +135,20 @@ TEST_CASE("What cannot be honoured is refused by name") {
   CHECK_THAT(result.err, Contains(flag.substr(flag.size() - 8)));
 }
 
+TEST_CASE("A link that fails leaves the older program") {
+  const std::string program = WriteScratchFile("older", "older");
+  CHECK(RunAscsim({"cc", WriteScratchFile("unlinked.c", "void f(); int main() { f(); }"), "-o", program}).status == 2);
+  CHECK(ReadFile(program) == "older");
+}
+
+TEST_CASE("An output that is a pipe is written to, and not replaced") {
+  const std::string source = WriteScratchFile("piped.c", "int x;");
+  const char* script =
+      R"(mkfifo "$2" && { cat "$2" & "$0" cc -c "$1" -o "$1.o" -MD -MF "$2" && test -p "$2"; } && wait)";
+  const RunResult result = RunProgram({"sh", "-c", script, ASCSIM_BINARY_DIR "/bin/ascsim", source, InScratch("pipe")});
+  CHECK_THAT(OutputOf(result), Contains("piped.c.o:"));
+}
+
 TEST_CASE("A source is never overwritten") {
   const std::string source = WriteScratchFile("precious.asc", "int main() {}\n");
   CHECK(RunAscsim({"cc", source, "-o", source}).status == 2);

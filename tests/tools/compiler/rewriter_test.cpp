@@ -107,6 +107,12 @@ TEST_CASE("Any soup of tokens keeps its lines, and every character has an origin
   CHECK(changed > 500);
 }
 
+TEST_CASE("A macro may hold very many launches") {
+  std::string source = "#define ALL(x)";
+  for (int i = 0; i < 20000; ++i) source += " k<<<1>>>(x);";
+  CHECK(RewrittenText(source).find("<<<") == std::string::npos);
+}
+
 TEST_CASE("Launches among distractions are each rewritten once") {
   const char* distractions[] = {"s = \"<<<\";",    "/* >>> */",    "// k<<<\n",
                                 "A<B<C<int>>> v;", "o << x >> y;", "c = '<';"};

@@ -70,6 +70,16 @@ TEST_CASE("Points that crash or hang are recorded, and the rest go on") {
             .status == 0);
 }
 
+TEST_CASE("A full disk ends a sweep with status 2, and is not taken for a point's outcome") {
+  const auto script = WriteScratchFile("full.sh", "#!/bin/sh\nLC_ALL=C /bin/echo text > /dev/full\n");
+  std::filesystem::permissions(script, std::filesystem::perms::owner_all);
+  CHECK_THAT(Sweep("full", {script, "--switch", "x"}).err, Contains("a disk is full"));
+  CHECK(SweepFile("full", "journal").empty());
+
+  const Words toFullDisk = {"sh", "-c", R"("$@" > /dev/full)", "sh"};
+  CHECK(RunProgram(SweepCommand("lost", {Program(), "--arg", "mode=works", "--", "{mode}"}, toFullDisk)).status == 2);
+}
+
 TEST_CASE("Macros and chip values reach the run") {
   CHECK(Sweep("macros", {Program(), "--macro", "COUNT=0,8192", "--", "works"}).status == 0);
   CHECK(Column("macros", "outcome") == Words{"refused", "clean"});

@@ -145,7 +145,7 @@ GlobalVariable* EmitKernelCode(Function& kernel, KernelType type, const Settings
   kernel.addFnAttr(Attribute::NoInline);
 
   Constant* fields = ConstantStruct::getAnon({entry, builder.getInt32(static_cast<uint32_t>(type)), builder.getInt32(0),
-                                              builder.getInt32(settings.autoSync), builder.getInt32(0)});
+                                              builder.getInt32(settings.kernelFlags), builder.getInt32(0)});
   auto* code = new GlobalVariable(module, fields->getType(), true, GlobalValue::WeakAnyLinkage, fields,
                                   CodeSymbol(kernel, settings.pass, settings));
   code->setVisibility(GlobalValue::HiddenVisibility);

@@ -15,11 +15,11 @@ cl::opt<std::string> unit("ascsim-unit");
 cl::list<std::string> libraryFolders("ascsim-library");
 cl::opt<std::string> neededPassesFile("ascsim-needed-passes");
 cl::opt<unsigned> arch("ascsim-arch");
-cl::opt<bool> autoSync("ascsim-auto-sync");
+cl::opt<unsigned> kernelFlags("ascsim-kernel-flags");
 cl::opt<bool> relocatable("ascsim-relocatable");
 
 Settings CurrentSettings() {
-  return {pass, unit, {libraryFolders.begin(), libraryFolders.end()}, neededPassesFile, arch, autoSync, relocatable};
+  return {pass, unit, {libraryFolders.begin(), libraryFolders.end()}, neededPassesFile, arch, kernelFlags, relocatable};
 }
 
 struct Separate : PassInfoMixin<Separate> {

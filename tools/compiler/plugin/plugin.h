@@ -21,7 +21,7 @@ struct Settings {
   std::vector<std::string> libraryFolders;  // Code from these is not the user's.
   std::string neededPassesFile;             // The host pass lists there the device passes that its kernels need.
   uint32_t arch = 0;
-  bool autoSync = true;
+  unsigned kernelFlags = 0;
   bool relocatable = false;  // Device functions may be called from other sources.
 };
 

@@ -1,4 +1,4 @@
-#include "tools/cli/output_file.h"
+#include "tools/system/output_file.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,7 +32,7 @@ TemporaryFile::TemporaryFile(const fs::path& folder, fs::perms permissions, cons
 
 TemporaryFile::~TemporaryFile() { unlink(path_.c_str()); }
 
-OutputFile::OutputFile(const fs::path& path) : name_(path) {
+OutputFile::OutputFile(const fs::path& path, Permissions permissions) : name_(path) {
   if (path.empty()) throw std::runtime_error("the name of an output file is empty");
   try {
     const fs::file_status old = fs::status(path);
@@ -42,7 +42,8 @@ OutputFile::OutputFile(const fs::path& path) : name_(path) {
       target_ = fs::absolute(path);
     } else {
       target_ = fs::weakly_canonical(fs::absolute(path));
-      temporary_.emplace(target_.parent_path(), fs::exists(old) ? old.permissions() : DefaultPermissions());
+      temporary_.emplace(target_.parent_path(),
+                         permissions.value_or(fs::exists(old) ? old.permissions() : DefaultPermissions()));
     }
   } catch (const std::system_error& error) {
     Fail(error.code().value());
@@ -57,7 +58,7 @@ bool OutputFile::Replaces(const fs::path& other) const {
 }
 
 void OutputFile::Close() {
-  errno = EIO;
+  if (stream_ || errno == 0) errno = EIO;  // Otherwise it has the cause of the write that failed.
   stream_.close();
   if (!stream_) Fail(errno);
 }
@@ -68,6 +69,19 @@ void OutputFile::Commit() {
 
 void OutputFile::Fail(int error) const {
   throw std::runtime_error("cannot write " + name_.string() + ": " + std::generic_category().message(error));
+}
+
+void WriteFile(const fs::path& path, std::string_view bytes, OutputFile::Permissions permissions) {
+  OutputFile file(path, permissions);
+  file.Stream() << bytes;
+  file.Close();
+  file.Commit();
+}
+
+void WriteToStdout(std::string_view bytes) {
+  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+  }
 }
 
 }  // namespace ascsim

@@ -25,8 +25,10 @@ class TemporaryFile {
 // Every method throws std::runtime_error, naming the file and the cause.
 class OutputFile {
  public:
-  // Refuses a path that cannot be written.
-  explicit OutputFile(const std::filesystem::path& path);
+  using Permissions = std::optional<std::filesystem::perms>;
+
+  // Refuses a path that cannot be written. The permissions are by default those of the older file.
+  explicit OutputFile(const std::filesystem::path& path, Permissions permissions = std::nullopt);
 
   std::ostream& Stream() { return stream_; }
   // For another process to write to instead.
@@ -46,5 +48,12 @@ class OutputFile {
   std::optional<TemporaryFile> temporary_;
   std::ofstream stream_;
 };
+
+// Replaces the file in one step, or leaves it as it was.
+void WriteFile(const std::filesystem::path& path, std::string_view bytes,
+               OutputFile::Permissions permissions = std::nullopt);
+
+// Throws std::system_error if they cannot be written, since a result that is lost must not look like success.
+void WriteToStdout(std::string_view bytes);
 
 }  // namespace ascsim
