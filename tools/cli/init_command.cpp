@@ -34,8 +34,6 @@ class ManifestDraft {
   explicit ManifestDraft(const InitRequest& request)
       : request_(request),
         definition_(ReadOperatorDefinition(request.source)),
-        headers_(HostTilingHeaders(request.source)),
-        host_(headers_, request.includeDirs),
         manifest_(Surroundings()),
         written_({request.source}, manifest_.includeDirs) {
     // Which code is compiled depends on the dtypes, and which tensors there are on that code.
@@ -47,6 +45,8 @@ class ManifestDraft {
     }
     if (preprocessed_ && preprocessed_->Entries().empty()) preprocessed_.reset();
     SortParameters(FirstEntry(Kernel(), request.source));
+    hostTiling_ = FindHostTiling(manifest_, Kernel());
+    host_.emplace(hostTiling_.headers, request.includeDirs);
   }
 
   std::string Text() {
@@ -78,6 +78,7 @@ class ManifestDraft {
 
   void SortParameters(const EntryDeclaration& entry) {
     entry_ = entry;
+    manifest_.entry = entry.name;
     std::vector<DefinedTensor> tensors;
     for (const EntryParameter& parameter : entry.parameters) {
       if (parameter.isPointer) tensors.push_back({parameter.name, false, false, TypePointedTo(parameter)});
@@ -209,15 +210,20 @@ class ManifestDraft {
   std::string TilingStruct() const {
     if (!selectedStruct_.empty()) return selectedStruct_;
     if (!Fields(entry_.parameters.back().type).empty()) return entry_.parameters.back().type;
-    for (const char* macro : {"REGISTER_TILING_DEFAULT", "GET_TILING_DATA_WITH_STRUCT", "BEGIN_TILING_DATA_DEF"}) {
-      for (const OperatorSource* source : {&Kernel(), &host_}) {
-        for (const TokenSpan use : source->UsesOf(macro)) {
-          const std::vector<TokenSpan> items = ItemsOf(use.subspan(1));
-          if (use[0].directive == 0 && !items.empty()) return OnOneLine(items[0]);
-        }
-      }
+    for (const std::string& name : {FirstArgumentOf(Kernel(), "REGISTER_TILING_DEFAULT"), hostTiling_.registered,
+                                    FirstArgumentOf(Kernel(), "GET_TILING_DATA_WITH_STRUCT"),
+                                    FirstArgumentOf(*host_, "BEGIN_TILING_DATA_DEF")}) {
+      if (!name.empty()) return name;
     }
     return "NameOfTheTilingStruct";
+  }
+
+  static std::string FirstArgumentOf(const OperatorSource& source, const char* macro) {
+    for (const TokenSpan use : source.UsesOf(macro)) {
+      const std::vector<TokenSpan> items = ItemsOf(use.subspan(1));
+      if (use[0].directive == 0 && !items.empty()) return OnOneLine(items[0]);
+    }
+    return "";
   }
 
   // Plain members, or those of TILING_DATA_FIELD_DEF. An empty object or list leaves a member at zero.
@@ -228,19 +234,17 @@ class ManifestDraft {
       const bool isNumber = type.text.ends_with("_t") || std::islower(type.text[0]) != 0;
       fields.push_back(fmt::format(R"(      "{}": {})", field.text, !isNumber ? "{}" : isArray ? "[]" : "0"));
     };
-    for (const TokenSpan use : Kernel().UsesOf(name)) {
-      const TokenSpan body = use[1] == "{" ? Bracketed(use.subspan(1)) : TokenSpan{};
-      for (size_t index = 2; index + 1 < body.size(); ++index) {
-        const compiler::Token& next = body[index + 1];
-        const bool isDeclared =
-            body[index].kind == compiler::Token::Kind::Name && body[index - 1].kind == body[index].kind;
-        if (body[index] == "{") index += Bracketed(body.subspan(index)).size() - 1;
-        if (isDeclared && (next == ";" || next == "=" || next == "[" || next == "{"))
-          add(body[index], body[index - 1], next == "[");
-      }
-      if (!fields.empty()) return fields;
+    const TokenSpan body = Kernel().BodyOfStruct(name);
+    for (size_t index = 2; index + 1 < body.size(); ++index) {
+      if (body[index] == "{" || body[index] == "(") index += std::max<size_t>(Bracketed(body.subspan(index)).size(), 1) - 1;
+      if (body[index] == "static" || body[index] == "using") index += UpTo(body.subspan(index), ";").size();
+      if (index + 1 >= body.size()) break;
+      const compiler::Token& next = body[index + 1];
+      const bool isDeclared = body[index].kind == compiler::Token::Kind::Name && body[index - 1].kind == body[index].kind;
+      if (isDeclared && (next == ";" || next == "=" || next == "[" || next == "{")) add(body[index], body[index - 1], next == "[");
     }
-    for (const TokenSpan use : host_.UsesOf("BEGIN_TILING_DATA_DEF")) {
+    if (!body.empty()) return fields;
+    for (const TokenSpan use : host_->UsesOf("BEGIN_TILING_DATA_DEF")) {
       for (size_t index = 3; use[2] == name && index < use.size() && use[index] != "END_TILING_DATA_DEF"; ++index) {
         if (!use[index].text.starts_with("TILING_DATA_FIELD_DEF")) continue;
         const std::vector<TokenSpan> items = ItemsOf(use.subspan(index + 1));
@@ -253,19 +257,19 @@ class ManifestDraft {
 
   std::string Tiling() const {
     const std::string name = TilingStruct();
-    const std::string headers = headers_.empty() ? "" : fmt::format("    \"headers\": {},\n", QuotedList(headers_));
+    const std::string headers = hostTiling_.headers.empty() ? "" : fmt::format("    \"headers\": {},\n", QuotedList(hostTiling_.headers));
     return fmt::format("  \"tiling\": {{\n    \"struct\": \"{}\",\n{}    \"fields\": {{\n{}\n    }}\n  }}", name,
                        headers, fmt::join(Fields(name), ",\n"));
   }
 
   const InitRequest& request_;
   OperatorDefinition definition_;
-  std::vector<fs::path> headers_;
-  OperatorSource host_;
   Manifest manifest_;
   OperatorSource written_;
   std::optional<OperatorSource> preprocessed_;
   EntryDeclaration entry_;
+  HostTiling hostTiling_;
+  std::optional<OperatorSource> host_;
   bool hasTiling_ = false;
   std::string selectedStruct_;
 };

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "tools/cli/operator_source.h"
 #include "tools/cli/sibling_operators.h"
 #include "tools/compiler/system.h"
 #include "tools/operator/type_spellings.h"
@@ -12,11 +11,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::vector<fs::path> HostFilesWith(const fs::path& kernel, const char* extension, std::string_view text) {
+fs::path OperatorFolderOf(const fs::path& kernel) {
   const fs::path folder = KernelFolderAround(kernel);
-  const fs::path host = (folder.empty() ? fs::canonical(kernel).parent_path() : folder).parent_path() / "op_host";
+  return (folder.empty() ? fs::canonical(kernel).parent_path() : folder).parent_path();
+}
+
+std::vector<fs::path> HostFilesWith(const fs::path& folder, const char* extension, std::string_view text) {
+  const fs::path host = folder / "op_host";
   std::vector<fs::path> files;
-  if (!fs::is_directory(host)) return files;
+  std::error_code unreadable;
+  if (!fs::is_directory(host, unreadable)) return files;
   for (const fs::directory_entry& item : fs::recursive_directory_iterator(host)) {
     const fs::path& file = item.path();
     if (item.is_regular_file() && file.extension() == extension && compiler::ReadFile(file).find(text) != text.npos) {
@@ -47,10 +51,52 @@ DefinedTensor ReadDefinedTensor(const OperatorSource& source, TokenSpan statemen
   return tensor;
 }
 
+// The operator's own come first, and of those the ones for its chip.
+std::vector<fs::path> TilingHeadersNear(const Manifest& manifest) {
+  const fs::path own = OperatorFolderOf(manifest.source);
+  std::vector<fs::path> folders;
+  if (!KernelFolderAround(manifest.source).empty()) {
+    std::ranges::copy(fs::directory_iterator(own.parent_path()), std::back_inserter(folders));
+    std::ranges::sort(folders);
+    std::erase(folders, own);
+  }
+  folders.insert(folders.begin(), own);
+  std::vector<fs::path> headers;
+  for (const fs::path& folder : folders) {
+    const std::vector<fs::path> found = HostFilesWith(folder, ".h", "BEGIN_TILING_DATA_DEF");
+    const auto isForChip = [&](const fs::path& header) {
+      const bool isFor950 = header.lexically_relative(folder).string().find("arch35") != std::string::npos;
+      return isFor950 == (manifest.chip == "950");
+    };
+    std::ranges::copy_if(found, std::back_inserter(headers), isForChip);
+    std::ranges::remove_copy_if(found, std::back_inserter(headers), isForChip);
+  }
+  return headers;
+}
+
+// So that AddCustom_2 and add_custom_2 compare equal.
+std::string WithoutCase(std::string_view name) {
+  std::string plain;
+  for (const unsigned char letter : name) {
+    if (letter != '_') plain += static_cast<char>(std::tolower(letter));
+  }
+  return plain;
+}
+
+std::string StructRegisteredAs(const std::string& name, const std::vector<OperatorSource>& headers) {
+  for (const OperatorSource& header : headers) {
+    for (const TokenSpan use : header.UsesOf("REGISTER_TILING_DATA_CLASS")) {
+      const std::vector<TokenSpan> items = ItemsOf(use.subspan(1));
+      if (items.size() == 2 && WithoutCase(items[0][0].text) == WithoutCase(name)) return TextOf(items[1]);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 OperatorDefinition ReadOperatorDefinition(const fs::path& kernel) {
-  const std::vector<fs::path> files = HostFilesWith(kernel, ".cpp", "public OpDef");
+  const std::vector<fs::path> files = HostFilesWith(OperatorFolderOf(kernel), ".cpp", "public OpDef");
   if (files.empty()) return {};
   const OperatorSource source({files[0]}, {});
   OperatorDefinition definition;
@@ -67,8 +113,28 @@ OperatorDefinition ReadOperatorDefinition(const fs::path& kernel) {
   return definition;
 }
 
-std::vector<fs::path> HostTilingHeaders(const fs::path& kernel) {
-  return HostFilesWith(kernel, ".h", "BEGIN_TILING_DATA_DEF");
+HostTiling FindHostTiling(const Manifest& manifest, const OperatorSource& kernel) {
+  const std::vector<fs::path> files = TilingHeadersNear(manifest);
+  std::vector<OperatorSource> headers;
+  headers.reserve(files.size());
+  for (const fs::path& file : files) headers.emplace_back(compiler::ReadFile(file));
+
+  HostTiling tiling;
+  tiling.registered = StructRegisteredAs(manifest.entry + std::to_string(manifest.tilingKey.value_or(0)), headers);
+  if (tiling.registered.empty()) tiling.registered = StructRegisteredAs(manifest.entry, headers);
+  const fs::path own = OperatorFolderOf(manifest.source) / "";
+  std::set<std::string_view> found;
+  for (size_t index = 0; index < files.size(); ++index) {
+    const bool isOnlyGuess = tiling.registered.empty() && found.empty() && files[index].string().starts_with(own.string());
+    bool isNeeded = false;
+    for (const TokenSpan use : headers[index].UsesOf("BEGIN_TILING_DATA_DEF")) {
+      const std::string_view name = use[2].text;
+      const bool isWanted = isOnlyGuess || name == tiling.registered || kernel.Mentions(name);
+      isNeeded |= isWanted && kernel.BodyOfStruct(name).empty() && found.insert(name).second;
+    }
+    if (isNeeded) tiling.headers.push_back(files[index]);
+  }
+  return tiling;
 }
 
 }  // namespace ascsim

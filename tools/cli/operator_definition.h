@@ -1,6 +1,7 @@
 // What the host side of an operator, in the folder op_host beside op_kernel, says of it.
 #pragma once
 
+#include "tools/cli/operator_source.h"
 #include "tools/operator/manifest.h"
 
 namespace ascsim {
@@ -20,7 +21,13 @@ struct OperatorDefinition {
 
 OperatorDefinition ReadOperatorDefinition(const std::filesystem::path& kernel);
 
-// The headers that use BEGIN_TILING_DATA_DEF.
-std::vector<std::filesystem::path> HostTilingHeaders(const std::filesystem::path& kernel);
+// The host code's structs, declared with BEGIN_TILING_DATA_DEF, that a kernel needs.
+struct HostTiling {
+  std::vector<std::filesystem::path> headers;
+  std::string registered;  // The struct that REGISTER_TILING_DATA_CLASS gives the operator, or "".
+};
+
+// Looks in the operator's op_host, and then in those of the other operators of its group.
+HostTiling FindHostTiling(const Manifest& manifest, const OperatorSource& kernel);
 
 }  // namespace ascsim

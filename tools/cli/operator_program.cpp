@@ -112,7 +112,7 @@ class OperatorWrapper {
     return fmt::format(
         fmt::runtime(kOperatorProgram), fmt::arg("tiling", HasTiling() ? manifest_.tilingStruct : "ascsim::NoTiling"),
         fmt::arg("macros", OperatorMacros(manifest_)),
-        fmt::arg("definitions", OperatorSource(manifest_.tilingHeaders, folders_).TilingDefinitions()),
+        fmt::arg("definitions", OperatorSource(manifest_.tilingHeaders, folders_).TilingDefinitions(preprocessed_)),
         fmt::arg("include", include), fmt::arg("tilingFields", FieldLayouts("ASCSIM_TILING_STRUCT", manifest_.tiling)),
         fmt::arg("scalarMembers", scalarMembers),
         fmt::arg("scalarFields", FieldLayouts("AscsimScalars", manifest_.scalars)), fmt::arg("deviceCores", cores),

@@ -13,6 +13,8 @@ using compiler::Token;
 
 namespace {
 
+constexpr size_t kLongestStructHead = 32;  // Tokens, with the base classes.
+
 EntryParameter ParameterOf(TokenSpan declaration) {
   TokenSpan tokens = UpTo(declaration, "=");
   if (tokens.empty()) return {};
@@ -131,6 +133,19 @@ std::vector<TokenSpan> OperatorSource::UsesOf(std::string_view name) const {
   return uses;
 }
 
+TokenSpan OperatorSource::BodyOfStruct(std::string_view name) const {
+  if (!Mentions(name)) return {};
+  for (const char* keyword : {"struct", "class"}) {
+    for (const TokenSpan use : UsesOf(keyword)) {
+      const TokenSpan head = UpTo(UpTo(use.first(std::min<size_t>(use.size(), kLongestStructHead)), "{"), ";");
+      const size_t at = use[1] == "alignas" ? 2 + Bracketed(use.subspan(2)).size() : 1;
+      const bool isNamed = at < head.size() && head[at] == name && (at + 1 == head.size() || head[at + 1] == ":");
+      if (isNamed && head.size() < use.size() && use[head.size()] == "{") return Bracketed(use.subspan(head.size()));
+    }
+  }
+  return {};
+}
+
 std::vector<EntryDeclaration> OperatorSource::Entries() const {
   std::vector<EntryDeclaration> entries;
   for (const TokenSpan tokens : files_) {
@@ -198,11 +213,11 @@ void OperatorSource::DefineOnce(std::string_view name, std::set<std::string_view
     text += fmt::format("namespace ascsim_tiling {{ constexpr auto {} = {}; }}\n", name, TextOf(value));
 }
 
-std::string OperatorSource::TilingDefinitions() const {
+std::string OperatorSource::TilingDefinitions(const OperatorSource& kernel) const {
   std::set<std::string_view> defined;
   std::string text;
   for (const TokenSpan use : UsesOf("BEGIN_TILING_DATA_DEF")) {
-    if (use[0].directive == 0) DefineOnce(use[2].text, defined, text);
+    if (use[0].directive == 0 && kernel.BodyOfStruct(use[2].text).empty()) DefineOnce(use[2].text, defined, text);
   }
   return text;
 }

@@ -48,16 +48,21 @@ class OperatorSource {
   OperatorSource(const std::vector<std::filesystem::path>& files,
                  const std::vector<std::filesystem::path>& includeDirs);
   explicit OperatorSource(std::string text) { Read(std::move(text)); }
+  // Tokens point into the texts.
+  OperatorSource(OperatorSource&&) = default;
 
   bool Mentions(std::string_view name) const { return names_.contains(name); }
   const std::set<std::string_view>& Names() const { return names_; }
   // For each use of the name, the tokens from there to the end of its file.
   std::vector<TokenSpan> UsesOf(std::string_view name) const;
+  // With its braces. Empty if there is no struct or class of that name.
+  TokenSpan BodyOfStruct(std::string_view name) const;
   std::vector<EntryDeclaration> Entries() const;
   // Those that TILING_KEY_IS and TILING_KEY_LIST test for. One that is no plain number or constant is empty.
   std::vector<std::optional<uint64_t>> TilingKeys() const;
   // The structs between BEGIN_TILING_DATA_DEF and its end, with the constants that they need, as C++ of their own.
-  std::string TilingDefinitions() const;
+  // Those that `kernel` defines itself are left out.
+  std::string TilingDefinitions(const OperatorSource& kernel) const;
 
  private:
   void Read(std::string text);

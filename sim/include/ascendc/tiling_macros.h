@@ -41,6 +41,9 @@ constexpr bool IsAmongKeys(uint64_t key, Keys... keys) {
   ::ascsim::CopyTiling(name##Copy, address, sizeof name##Copy); \
   const Element(*name)[count] = &name##Copy;
 
+// The address space of a pointer to the tiling.
+#define __tiling_data_ptr__
+
 // These tell the vendor's build which struct goes with a key. Here the manifest does.
 #define REGISTER_TILING_DEFAULT(...)
 #define REGISTER_TILING_FOR_TILINGKEY(...)

@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "ascendc/operator_names.h"
 #include "ascendc/template_arguments.h"
 #include "ascendc/tiling_macros.h"
 #include "ascsim/operator_launch.h"

@@ -3,6 +3,16 @@
 
 #include "ascendc/matmul/types.h"
 
+namespace AscendC {
+
+// Operators count on this header for it. The empty pack makes it give way to a kernel's own.
+template <class T, class... None>
+constexpr T CeilDiv(T value, T divisor, None... /*none*/) {
+  return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+}
+
+}  // namespace AscendC
+
 namespace ascsim::matmul {
 
 #ifdef ASCSIM_HAS_CUBE

@@ -60,7 +60,7 @@ int64_t GetSpr() {
 
 namespace ascsim::reg::api {
 
-using AscendC::ClearSpr;
+using AscendC::ClearSpr, AscendC::GetSpr;
 
 template <MemType src, MemType dst>
 void LocalMemBar() {

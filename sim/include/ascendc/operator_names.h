@@ -1,0 +1,17 @@
+// Names that the vendor's headers have and its documents lack, on which its own operators rely. Their meaning is
+// inferred from that use. Only kernels launched from a manifest see them, since other programs may have their own.
+#pragma once
+
+#include "kernel_operator.h"
+
+using float16_t = half;
+using float32_t = float;
+
+namespace AscendC {
+
+inline constexpr uint16_t SYNC_AIC_FLAG = ascsim::kAllCubesFlag;
+inline constexpr uint16_t SYNC_AIV_FLAG = ascsim::kVectorsArrivedFlag;
+inline constexpr uint16_t SYNC_AIC_AIV_FLAG = ascsim::kVectorsMayGoFlag;
+inline constexpr uint16_t SYNC_AIV_ONLY_ALL = ascsim::kAllVectorsFlag;
+
+}  // namespace AscendC
