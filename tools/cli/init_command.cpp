@@ -29,6 +29,17 @@ EntryDeclaration FirstEntry(const OperatorSource& source, const fs::path& file) 
   return entries[0];
 }
 
+// The members without which a Matmul cannot run.
+std::vector<StructMember> NeededOfCubeTiling() {
+  std::vector<StructMember> members;
+  for (const char* name : {"usedCoreNum", "M",      "N",      "Ka",     "Kb",      "singleCoreM", "singleCoreN",
+                           "singleCoreK", "baseM",  "baseN",  "baseK",  "depthA1", "depthB1",     "stepM",
+                           "stepN",       "stepKa", "stepKb", "isBias", "dbL0A",   "dbL0B",       "dbL0C"}) {
+    members.push_back({name, "int32_t"});
+  }
+  return members;
+}
+
 class ManifestDraft {
  public:
   explicit ManifestDraft(const InitRequest& request)
@@ -199,20 +210,18 @@ class ManifestDraft {
     std::vector<std::string> scalars;
     for (const EntryParameter& parameter : entry_.parameters) {
       if (parameter.isPointer) continue;
-      const std::vector<std::string> fields = Fields(parameter.type);
-      const bool isStruct = !fields.empty() || parameter.type.ends_with("Tiling");
-      scalars.push_back(fmt::format(R"(    "{}": {})", parameter.name,
-                                    isStruct ? fmt::format("{{\n{}\n    }}", fmt::join(fields, ",\n")) : "0"));
+      const std::string value = MembersOf(parameter.type).empty() ? "0" : Zeros(parameter.type, 4);
+      scalars.push_back(fmt::format(R"(    "{}": {})", parameter.name, value));
     }
     return scalars.empty() ? "" : fmt::format(",\n  \"scalars\": {{\n{}\n  }}", fmt::join(scalars, ",\n"));
   }
 
   std::string TilingStruct() const {
     if (!selectedStruct_.empty()) return selectedStruct_;
-    if (!Fields(entry_.parameters.back().type).empty()) return entry_.parameters.back().type;
-    for (const std::string& name : {FirstArgumentOf(Kernel(), "REGISTER_TILING_DEFAULT"), hostTiling_.registered,
-                                    FirstArgumentOf(Kernel(), "GET_TILING_DATA_WITH_STRUCT"),
-                                    FirstArgumentOf(*host_, "BEGIN_TILING_DATA_DEF")}) {
+    if (!MembersOf(entry_.parameters.back().type).empty()) return entry_.parameters.back().type;
+    for (const std::string& name :
+         {FirstArgumentOf(Kernel(), "REGISTER_TILING_DEFAULT"), hostTiling_.registered,
+          FirstArgumentOf(Kernel(), "GET_TILING_DATA_WITH_STRUCT"), FirstArgumentOf(*host_, "BEGIN_TILING_DATA_DEF")}) {
       if (!name.empty()) return name;
     }
     return "NameOfTheTilingStruct";
@@ -221,45 +230,41 @@ class ManifestDraft {
   static std::string FirstArgumentOf(const OperatorSource& source, const char* macro) {
     for (const TokenSpan use : source.UsesOf(macro)) {
       const std::vector<TokenSpan> items = ItemsOf(use.subspan(1));
-      if (use[0].directive == 0 && !items.empty()) return OnOneLine(items[0]);
+      // The arguments of a struct that is a template may be known only where it is used.
+      if (use[0].directive == 0 && !items.empty() && items[0].back() != ">") return OnOneLine(items[0]);
     }
     return "";
   }
 
-  // Plain members, or those of TILING_DATA_FIELD_DEF. An empty object or list leaves a member at zero.
-  std::vector<std::string> Fields(const std::string& qualified) const {
+  std::vector<StructMember> MembersOf(const std::string& qualified) const {
     const std::string name = qualified.substr(qualified.rfind(':') + 1);
-    std::vector<std::string> fields;
-    const auto add = [&](const compiler::Token& field, const compiler::Token& type, bool isArray) {
-      const bool isNumber = type.text.ends_with("_t") || std::islower(type.text[0]) != 0;
-      fields.push_back(fmt::format(R"(      "{}": {})", field.text, !isNumber ? "{}" : isArray ? "[]" : "0"));
-    };
-    const TokenSpan body = Kernel().BodyOfStruct(name);
-    for (size_t index = 2; index + 1 < body.size(); ++index) {
-      if (body[index] == "{" || body[index] == "(") index += std::max<size_t>(Bracketed(body.subspan(index)).size(), 1) - 1;
-      if (body[index] == "static" || body[index] == "using") index += UpTo(body.subspan(index), ";").size();
-      if (index + 1 >= body.size()) break;
-      const compiler::Token& next = body[index + 1];
-      const bool isDeclared = body[index].kind == compiler::Token::Kind::Name && body[index - 1].kind == body[index].kind;
-      if (isDeclared && (next == ";" || next == "=" || next == "[" || next == "{")) add(body[index], body[index - 1], next == "[");
+    if (name == "TCubeTiling") return NeededOfCubeTiling();
+    const std::vector<StructMember> members = Kernel().MembersOf(name);
+    return members.empty() ? host_->MembersOf(name) : members;
+  }
+
+  // A zero for each member. An empty object or list also leaves a member at zero.
+  std::string Zeros(const std::string& type, size_t indent) const {
+    constexpr size_t kDeepestIndent = 16;
+    std::vector<std::string> lines;
+    for (const StructMember& member : MembersOf(type)) {
+      const bool isNumber = member.type.ends_with("_t") || IsNumberType(member.type);
+      const std::string nested =
+          isNumber || member.isArray || indent > kDeepestIndent ? "{}" : Zeros(member.type, indent + 2);
+      lines.push_back(fmt::format(R"({:{}}"{}": {})", "", indent + 2, member.name,
+                                  !isNumber        ? nested
+                                  : member.isArray ? "[]"
+                                                   : "0"));
     }
-    if (!body.empty()) return fields;
-    for (const TokenSpan use : host_->UsesOf("BEGIN_TILING_DATA_DEF")) {
-      for (size_t index = 3; use[2] == name && index < use.size() && use[index] != "END_TILING_DATA_DEF"; ++index) {
-        if (!use[index].text.starts_with("TILING_DATA_FIELD_DEF")) continue;
-        const std::vector<TokenSpan> items = ItemsOf(use.subspan(index + 1));
-        if (!items.empty()) add(items.back()[0], items[0].back(), items.size() > 2);
-      }
-      if (!fields.empty()) break;
-    }
-    return fields;
+    return lines.empty() ? "{}" : fmt::format("{{\n{}\n{:{}}}}", fmt::join(lines, ",\n"), "", indent);
   }
 
   std::string Tiling() const {
     const std::string name = TilingStruct();
-    const std::string headers = hostTiling_.headers.empty() ? "" : fmt::format("    \"headers\": {},\n", QuotedList(hostTiling_.headers));
-    return fmt::format("  \"tiling\": {{\n    \"struct\": \"{}\",\n{}    \"fields\": {{\n{}\n    }}\n  }}", name,
-                       headers, fmt::join(Fields(name), ",\n"));
+    const std::string headers =
+        hostTiling_.headers.empty() ? "" : fmt::format("    \"headers\": {},\n", QuotedList(hostTiling_.headers));
+    return fmt::format("  \"tiling\": {{\n    \"struct\": \"{}\",\n{}    \"fields\": {}\n  }}", name, headers,
+                       Zeros(name, 4));
   }
 
   const InitRequest& request_;

@@ -109,6 +109,9 @@ OperatorDefinition ReadOperatorDefinition(const fs::path& kernel) {
       if (seen.insert(use[2].text).second) definition.tensors.push_back(ReadDefinedTensor(source, statement));
     }
   }
+  // The kernel then gets one more output, for the shapes.
+  if (source.Mentions("OutputShapeDependOnCompute"))
+    definition.tensors.push_back({"shape_out", true, false, DataType::U64});
   definition.isOnlyFor950 = !source.UsesOf("\"ascend950\"").empty() && source.UsesOf("\"ascend910b\"").empty();
   return definition;
 }
@@ -125,7 +128,8 @@ HostTiling FindHostTiling(const Manifest& manifest, const OperatorSource& kernel
   const fs::path own = OperatorFolderOf(manifest.source) / "";
   std::set<std::string_view> found;
   for (size_t index = 0; index < files.size(); ++index) {
-    const bool isOnlyGuess = tiling.registered.empty() && found.empty() && files[index].string().starts_with(own.string());
+    const bool isOnlyGuess =
+        tiling.registered.empty() && found.empty() && files[index].string().starts_with(own.string());
     bool isNeeded = false;
     for (const TokenSpan use : headers[index].UsesOf("BEGIN_TILING_DATA_DEF")) {
       const std::string_view name = use[2].text;

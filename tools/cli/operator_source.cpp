@@ -27,6 +27,34 @@ EntryParameter ParameterOf(TokenSpan declaration) {
   return parameter;
 }
 
+// The arguments of each TILING_DATA_FIELD_DEF and its kin: the type, perhaps a count, and the name.
+std::vector<std::vector<TokenSpan>> TilingFieldsIn(TokenSpan definition) {
+  std::vector<std::vector<TokenSpan>> fields;
+  for (size_t index = 0; index < definition.size(); ++index) {
+    if (!definition[index].text.starts_with("TILING_DATA_FIELD_DEF")) continue;
+    if (std::vector<TokenSpan> items = ItemsOf(definition.subspan(index + 1)); items.size() > 1)
+      fields.push_back(std::move(items));
+  }
+  return fields;
+}
+
+std::vector<StructMember> PlainMembersIn(TokenSpan body) {
+  std::vector<StructMember> members;
+  for (size_t index = 1; index + 1 < body.size(); ++index) {
+    const Token& token = body[index];
+    const Token& next = body[index + 1];
+    if (token == "{" || token == "(") {
+      index += std::max<size_t>(Bracketed(body.subspan(index)).size(), 1) - 1;
+    } else if (token == "static" || token == "using" || token == "typedef" || token == "enum" || token == "struct") {
+      index += UpTo(body.subspan(index), ";").size();
+    } else if (token.kind == Token::Kind::Name && body[index - 1].kind == token.kind &&
+               (next == ";" || next == "=" || next == "[" || next == "{")) {
+      members.push_back({std::string(token.text), std::string(body[index - 1].text), next == "["});
+    }
+  }
+  return members;
+}
+
 // `tokens` is a whole file, and `marker` the position of a __global__ in it.
 EntryDeclaration EntryAt(TokenSpan tokens, size_t marker) {
   size_t start = marker;
@@ -146,6 +174,18 @@ TokenSpan OperatorSource::BodyOfStruct(std::string_view name) const {
   return {};
 }
 
+std::vector<StructMember> OperatorSource::MembersOf(std::string_view name) const {
+  for (const TokenSpan use : UsesOf("BEGIN_TILING_DATA_DEF")) {
+    if (use[2] != name) continue;
+    std::vector<StructMember> members;
+    for (const std::vector<TokenSpan>& field : TilingFieldsIn(UpTo(use, "END_TILING_DATA_DEF"))) {
+      members.push_back({TextOf(field.back()), std::string(field[0].back().text), field.size() > 2});
+    }
+    return members;
+  }
+  return PlainMembersIn(BodyOfStruct(name));
+}
+
 std::vector<EntryDeclaration> OperatorSource::Entries() const {
   std::vector<EntryDeclaration> entries;
   for (const TokenSpan tokens : files_) {
@@ -198,10 +238,8 @@ void OperatorSource::DefineOnce(std::string_view name, std::set<std::string_view
   for (const TokenSpan use : UsesOf("BEGIN_TILING_DATA_DEF")) {
     if (use[2] != name) continue;
     const TokenSpan definition = UpTo(use, "END_TILING_DATA_DEF");
-    for (size_t index = 0; index < definition.size(); ++index) {
-      if (!definition[index].text.starts_with("TILING_DATA_FIELD_DEF")) continue;
-      const std::vector<TokenSpan> items = ItemsOf(definition.subspan(index + 1));
-      for (size_t item = 0; item + 1 < items.size(); ++item) defineAll(items[item]);
+    for (const std::vector<TokenSpan>& field : TilingFieldsIn(definition)) {
+      std::for_each(field.begin(), field.end() - 1, defineAll);
     }
     text += fmt::format("namespace ascsim_tiling {{\n{}\nEND_TILING_DATA_DEF\n}}\nusing ascsim_tiling::{};\n",
                         TextOf(definition), name);

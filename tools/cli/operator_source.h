@@ -42,6 +42,12 @@ struct EntryDeclaration {
   std::vector<EntryParameter> parameters;
 };
 
+struct StructMember {
+  std::string name;
+  std::string type;  // Its last word.
+  bool isArray = false;
+};
+
 // Some files, and the user's headers that they include.
 class OperatorSource {
  public:
@@ -57,6 +63,8 @@ class OperatorSource {
   std::vector<TokenSpan> UsesOf(std::string_view name) const;
   // With its braces. Empty if there is no struct or class of that name.
   TokenSpan BodyOfStruct(std::string_view name) const;
+  // The data members of a plain struct, or of one that BEGIN_TILING_DATA_DEF declares.
+  std::vector<StructMember> MembersOf(std::string_view name) const;
   std::vector<EntryDeclaration> Entries() const;
   // Those that TILING_KEY_IS and TILING_KEY_LIST test for. One that is no plain number or constant is empty.
   std::vector<std::optional<uint64_t>> TilingKeys() const;

@@ -28,11 +28,12 @@ alias_headers(kernel_operator.h micro_api/kernel_micro_intf kernel_event kernel_
   impl/dav_c220/kernel_operator_reg_others_impl utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
 
 foreach(name algorithm cmath tuple type_traits utility)
-  alias_headers(ascendc/std.h std/${name} utils/std/${name})
+  alias_headers(ascendc/std.h std/${name} utils/std/${name} lib/std/${name})
 endforeach()
 
-foreach(folder lib lib/matmul lib/matrix/matmul adv_api/matmul)
-  alias_headers(ascendc/matmul/matmul.h ${folder}/matmul_intf ${folder}/matmul)
+foreach(folder lib lib/matmul lib/matrix/matmul adv_api/matmul matmul)
+  alias_headers(ascendc/matmul/matmul.h ${folder}/matmul_intf ${folder}/matmul ${folder}/matmul_client
+    ${folder}/matmul_config ${folder}/constant_tiling ${folder}/tiling)
   alias_headers(ascendc/matmul/host_tiling.h ${folder}/matmul_tiling ${folder}/matmul_tiling_base ${folder}/bmm_tiling)
 endforeach()
 

@@ -55,4 +55,4 @@ constexpr bool IsAmongKeys(uint64_t key, Keys... keys) {
 // Never defined: the plugin reads the argument and removes the call.
 extern "C" void ascsimDeclareKeyedKernelType(ascsim::KernelType type) noexcept;
 #define KERNEL_TASK_TYPE(key, type) \
-  if constexpr (TILING_KEY_IS(key)) ascsimDeclareKeyedKernelType(::ascsim::TaskType<type>::kValue)
+  if constexpr (TILING_KEY_IS(key)) ascsimDeclareKeyedKernelType(::ascsim::TaskType<type>::kValue);

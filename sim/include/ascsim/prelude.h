@@ -116,7 +116,7 @@ enum KernelMetaType : uint8_t {
 
 // Never defined: the plugin reads the argument and removes the call.
 extern "C" void ascsimDeclareKernelType(ascsim::KernelType type) noexcept;
-#define KERNEL_TASK_TYPE_DEFAULT(type) ascsimDeclareKernelType(::ascsim::TaskType<type>::kValue)
+#define KERNEL_TASK_TYPE_DEFAULT(type) ascsimDeclareKernelType(::ascsim::TaskType<type>::kValue);
 
 namespace ascsim {
 

@@ -5,10 +5,14 @@
 
 namespace AscendC {
 
-// Operators count on this header for it. The empty pack makes it give way to a kernel's own.
+// Operators count on this header for these. The empty pack makes them give way to a kernel's own.
 template <class T, class... None>
 constexpr T CeilDiv(T value, T divisor, None... /*none*/) {
   return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
+}
+template <class T, class... None>
+constexpr T CeilAlign(T value, T multiple, None... /*none*/) {
+  return CeilDiv(value, multiple) * multiple;
 }
 
 }  // namespace AscendC

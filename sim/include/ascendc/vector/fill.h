@@ -52,8 +52,9 @@ void CreateVecIndex(const LocalTensor<T>& dst, const PrimT<T>& firstValue, ascsi
   ascsim::IssueIndexRamp({mask.Apply<true, T>(repeatTime), {dstBlkStride, dstRepStride}, {}, {}}, dst, firstValue);
 }
 
-template <class T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
+// Before the 950 there is no such form, and operators define their own. The empty pack makes this give way to those.
+template <class T, bool isSetMask = true, class... None, std::enable_if_t<sizeof...(None) == 0, int> = 0>
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count, None... /*none*/) {
   const ascsim::VectorForm form(ascsim::CountedLanes<isSetMask>(count));
   ascsim::IssueElementwise(ascsim::VectorOp::Copy, form, dst, ascsim::SourcesOf(form, src));
 }
