@@ -18,6 +18,8 @@ struct Family {
   uint32_t size;
   void (*describe)(const void* instruction, Plan& plan);
   void (*execute)(const void* instruction, Machine& machine);
+  // Unless the plan touches more, Execute does nothing but work on memory. It may then run late, on any thread.
+  bool isSelfContained = false;
 };
 
 template <class Instruction>
@@ -26,6 +28,13 @@ constexpr Family FamilyOf() {
   return {sizeof(Instruction),
           [](const void* self, Plan& plan) { static_cast<const Instruction*>(self)->Describe(plan); },
           [](const void* self, Machine& machine) { static_cast<const Instruction*>(self)->Execute(machine); }};
+}
+
+template <class Instruction>
+constexpr Family SelfContainedFamilyOf() {
+  Family family = FamilyOf<Instruction>();
+  family.isSelfContained = true;
+  return family;
 }
 
 }  // namespace ascsim

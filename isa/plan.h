@@ -75,6 +75,9 @@ class Plan : public Diagnosis {
   // Field by field: copying a fresh Access would stall on its own stores.
   [[gnu::always_inline]] void AddRun(const char* role, Operand operand, uint64_t bytes, AccessMode mode) {
     if (bytes == 0) return;
+    if (accesses.size() == accesses.capacity()) [[unlikely]]
+      Grow();
+    if (accesses.size() == accesses.capacity()) __builtin_unreachable();  // So each field is stored only once.
     Access& access = accesses.emplace_back();
     access.footprint.address = operand.address;
     access.footprint.shape.bytes = bytes;
@@ -101,7 +104,8 @@ class Plan : public Diagnosis {
   bool accumulatesInOrder = false;         // An Mmad long enough that the next one cannot overtake it.
 
  private:
-  [[gnu::noinline]] void DropRareParts() {
+  [[gnu::cold, gnu::noinline]] void Grow() { accesses.reserve(2 * accesses.size() + 4); }
+  [[gnu::cold, gnu::noinline]] void DropRareParts() {
     problems.clear();
     attachment.reset();
   }

@@ -46,6 +46,6 @@ void Fill::Execute(Machine& machine) const {
       [&](Interval run) { FillWith(type, value, machine.At(run.begin), run.Size()); });
 }
 
-const Family Fill::kFamily = FamilyOf<Fill>();
+const Family Fill::kFamily = SelfContainedFamilyOf<Fill>();
 
 }  // namespace ascsim::cube

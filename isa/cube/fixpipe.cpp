@@ -272,7 +272,7 @@ void ResetUnitFlags::Describe(Plan& plan) const {
 // The flags are the pipes' business, and memory stays as it is.
 void ResetUnitFlags::Execute(Machine& /*machine*/) const {}
 
-const Family Fixpipe::kFamily = FamilyOf<Fixpipe>();
-const Family ResetUnitFlags::kFamily = FamilyOf<ResetUnitFlags>();
+const Family Fixpipe::kFamily = SelfContainedFamilyOf<Fixpipe>();
+const Family ResetUnitFlags::kFamily = SelfContainedFamilyOf<ResetUnitFlags>();
 
 }  // namespace ascsim::cube

@@ -176,10 +176,10 @@ void LoadSparse::Execute(Machine& machine) const {
   LowerIndices(*this).Run(machine);
 }
 
-const Family Load2d::kFamily = FamilyOf<Load2d>();
-const Family LoadRectangle::kFamily = FamilyOf<LoadRectangle>();
-const Family LoadTransposed::kFamily = FamilyOf<LoadTransposed>();
-const Family LoadScales::kFamily = FamilyOf<LoadScales>();
-const Family LoadSparse::kFamily = FamilyOf<LoadSparse>();
+const Family Load2d::kFamily = SelfContainedFamilyOf<Load2d>();
+const Family LoadRectangle::kFamily = SelfContainedFamilyOf<LoadRectangle>();
+const Family LoadTransposed::kFamily = SelfContainedFamilyOf<LoadTransposed>();
+const Family LoadScales::kFamily = SelfContainedFamilyOf<LoadScales>();
+const Family LoadSparse::kFamily = SelfContainedFamilyOf<LoadSparse>();
 
 }  // namespace ascsim::cube

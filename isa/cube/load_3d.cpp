@@ -160,7 +160,7 @@ void Load3d::Execute(Machine& machine) const {
 }
 void Load3dLine::Execute(Machine& machine) const { Lower(*this).Run(machine); }
 
-const Family Load3d::kFamily = FamilyOf<Load3d>();
-const Family Load3dLine::kFamily = FamilyOf<Load3dLine>();
+const Family Load3d::kFamily = SelfContainedFamilyOf<Load3d>();
+const Family Load3dLine::kFamily = SelfContainedFamilyOf<Load3dLine>();
 
 }  // namespace ascsim::cube

@@ -116,6 +116,6 @@ void LoadImage::Execute(Machine& machine) const {
   }
 }
 
-const Family LoadImage::kFamily = FamilyOf<LoadImage>();
+const Family LoadImage::kFamily = SelfContainedFamilyOf<LoadImage>();
 
 }  // namespace ascsim::cube

@@ -65,6 +65,6 @@ void LoadTable::Execute(Machine& machine) const {
   }
 }
 
-const Family LoadTable::kFamily = FamilyOf<LoadTable>();
+const Family LoadTable::kFamily = SelfContainedFamilyOf<LoadTable>();
 
 }  // namespace ascsim::cube

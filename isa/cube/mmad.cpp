@@ -142,6 +142,6 @@ void Mmad::Execute(Machine& machine) const {
   }
 }
 
-const Family Mmad::kFamily = FamilyOf<Mmad>();
+const Family Mmad::kFamily = SelfContainedFamilyOf<Mmad>();
 
 }  // namespace ascsim::cube

@@ -132,6 +132,6 @@ void NdToNz::Execute(Machine& machine) const {
   }
 }
 
-const Family NdToNz::kFamily = FamilyOf<NdToNz>();
+const Family NdToNz::kFamily = SelfContainedFamilyOf<NdToNz>();
 
 }  // namespace ascsim::cube

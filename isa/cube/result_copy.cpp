@@ -117,6 +117,6 @@ void ResultCopy::Execute(Machine& machine) const {
   }
 }
 
-const Family ResultCopy::kFamily = FamilyOf<ResultCopy>();
+const Family ResultCopy::kFamily = SelfContainedFamilyOf<ResultCopy>();
 
 }  // namespace ascsim::cube

@@ -146,6 +146,6 @@ void BlockCopy::Execute(Machine& machine) const {
   }
 }
 
-const Family BlockCopy::kFamily = FamilyOf<BlockCopy>();
+const Family BlockCopy::kFamily = SelfContainedFamilyOf<BlockCopy>();
 
 }  // namespace ascsim

@@ -102,6 +102,6 @@ void ElementCopy::Execute(Machine& machine) const {
   if (!IsEmpty(*this)) CopyDimension(*this, kRank - 1, machine.At(dst), machine.At(src));
 }
 
-const Family ElementCopy::kFamily = FamilyOf<ElementCopy>();
+const Family ElementCopy::kFamily = SelfContainedFamilyOf<ElementCopy>();
 
 }  // namespace ascsim

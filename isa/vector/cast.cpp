@@ -145,6 +145,6 @@ void VectorCast::Execute(Machine& machine) const {
   });
 }
 
-const Family VectorCast::kFamily = FamilyOf<VectorCast>();
+const Family VectorCast::kFamily = SelfContainedFamilyOf<VectorCast>();
 
 }  // namespace ascsim

@@ -217,9 +217,9 @@ void Compaction::Execute(Machine& machine) const {
   }
 }
 
-const Family VectorCompare::kFamily = FamilyOf<VectorCompare>();
-const Family VectorSelect::kFamily = FamilyOf<VectorSelect>();
-const Family CompareMaskMove::kFamily = FamilyOf<CompareMaskMove>();
-const Family Compaction::kFamily = FamilyOf<Compaction>();
+const Family VectorCompare::kFamily = SelfContainedFamilyOf<VectorCompare>();
+const Family VectorSelect::kFamily = SelfContainedFamilyOf<VectorSelect>();
+const Family CompareMaskMove::kFamily = SelfContainedFamilyOf<CompareMaskMove>();
+const Family Compaction::kFamily = SelfContainedFamilyOf<Compaction>();
 
 }  // namespace ascsim

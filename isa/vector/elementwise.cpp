@@ -206,10 +206,10 @@ template <uint32_t kPlainBits>
 
 template <uint32_t kBits>
 constexpr Family PlainFamily() {
-  return {
-      sizeof(Elementwise),
-      [](const void* call, Plan& plan) { DescribeAs<kBits>(*static_cast<const Elementwise*>(call), plan); },
-      [](const void* call, Machine& machine) { ExecuteAs<kBits>(*static_cast<const Elementwise*>(call), machine); }};
+  return {sizeof(Elementwise),
+          [](const void* call, Plan& plan) { DescribeAs<kBits>(*static_cast<const Elementwise*>(call), plan); },
+          [](const void* call, Machine& machine) { ExecuteAs<kBits>(*static_cast<const Elementwise*>(call), machine); },
+          /*isSelfContained=*/true};
 }
 
 }  // namespace
@@ -255,10 +255,10 @@ void IndexRamp::Execute(Machine& machine) const {
   });
 }
 
-const Family Elementwise::kFamily = FamilyOf<Elementwise>();
+const Family Elementwise::kFamily = SelfContainedFamilyOf<Elementwise>();
 const Family Elementwise::kPlain16 = PlainFamily<16>();
 const Family Elementwise::kPlain32 = PlainFamily<32>();
-const Family CopyRows::kFamily = FamilyOf<CopyRows>();
-const Family IndexRamp::kFamily = FamilyOf<IndexRamp>();
+const Family CopyRows::kFamily = SelfContainedFamilyOf<CopyRows>();
+const Family IndexRamp::kFamily = SelfContainedFamilyOf<IndexRamp>();
 
 }  // namespace ascsim

@@ -201,8 +201,8 @@ void Interpolation::Execute(Machine& machine) const {
   }
 }
 
-const Family IndexedMove::kFamily = FamilyOf<IndexedMove>();
-const Family BlockGather::kFamily = FamilyOf<BlockGather>();
-const Family Interpolation::kFamily = FamilyOf<Interpolation>();
+const Family IndexedMove::kFamily = SelfContainedFamilyOf<IndexedMove>();
+const Family BlockGather::kFamily = SelfContainedFamilyOf<BlockGather>();
+const Family Interpolation::kFamily = SelfContainedFamilyOf<Interpolation>();
 
 }  // namespace ascsim

@@ -203,10 +203,10 @@ void Interleaving::Execute(Machine& machine) const {
   for (size_t i = 0; i < 2; ++i) std::memcpy(machine.At(dst[i]), result.data() + i * bytes, bytes);
 }
 
-const Family BlockBroadcast::kFamily = FamilyOf<BlockBroadcast>();
-const Family BlockPadding::kFamily = FamilyOf<BlockPadding>();
-const Family MatrixTranspose::kFamily = FamilyOf<MatrixTranspose>();
-const Family BlockTranspose::kFamily = FamilyOf<BlockTranspose>();
-const Family Interleaving::kFamily = FamilyOf<Interleaving>();
+const Family BlockBroadcast::kFamily = SelfContainedFamilyOf<BlockBroadcast>();
+const Family BlockPadding::kFamily = SelfContainedFamilyOf<BlockPadding>();
+const Family MatrixTranspose::kFamily = SelfContainedFamilyOf<MatrixTranspose>();
+const Family BlockTranspose::kFamily = SelfContainedFamilyOf<BlockTranspose>();
+const Family Interleaving::kFamily = SelfContainedFamilyOf<Interleaving>();
 
 }  // namespace ascsim

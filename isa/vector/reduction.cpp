@@ -236,6 +236,6 @@ void Reduction::Execute(Machine& machine) const {
   if (scope >= Scope::Repeat) total.Finish(reducer, machine);
 }
 
-const Family Reduction::kFamily = FamilyOf<Reduction>();
+const Family Reduction::kFamily = SelfContainedFamilyOf<Reduction>();
 
 }  // namespace ascsim

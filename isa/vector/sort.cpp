@@ -170,8 +170,8 @@ void FieldMove::Execute(Machine& machine) const {
   }
 }
 
-const Family GroupSort::kFamily = FamilyOf<GroupSort>();
-const Family SortedMerge::kFamily = FamilyOf<SortedMerge>();
-const Family FieldMove::kFamily = FamilyOf<FieldMove>();
+const Family GroupSort::kFamily = SelfContainedFamilyOf<GroupSort>();
+const Family SortedMerge::kFamily = SelfContainedFamilyOf<SortedMerge>();
+const Family FieldMove::kFamily = SelfContainedFamilyOf<FieldMove>();
 
 }  // namespace ascsim

@@ -8,14 +8,15 @@
 
 namespace ascsim {
 
-Checker::Checker(Environment& environment, const GlobalMemory& gm)
+Checker::Checker(Environment& environment, const GlobalMemory& gm, uint64_t threads)
     : environment_(environment),
       shadows_(environment.spec, gm),
       gmHistory_(gm),
       bounds_(environment, gm, shadows_),
       raceReporter_(environment, shadows_),
       neverWritten_(environment, shadows_),
-      coherence_(environment, shadows_, gmHistory_) {
+      coherence_(environment, shadows_, gmHistory_),
+      backlog_(environment.spec, threads) {
   machine_.arch = environment.spec.arch;
   scalarPlan_.accesses.push_back({.limit = Operand::kUnbounded, .role = "the element"});
 }
@@ -23,6 +24,7 @@ Checker::Checker(Environment& environment, const GlobalMemory& gm)
 void Checker::BeginLaunch(const std::vector<Core*>& cores, Rules rules) {
   rules_ = rules;
   skippedWork_ = false;
+  backlog_.BeginLaunch(cores);
   bounds_.BeginLaunch(rules.usableUbBytes);
   raceReporter_.BeginLaunch(cores, rules.polls);
   neverWritten_.BeginLaunch();
@@ -99,8 +101,15 @@ bool Checker::ReportProblems(const Core& core, const Diagnosis& diagnosis, Place
 
 [[gnu::noinline]] void Checker::CoreMachine::MoveTo(const Core& core) {
   core_ = &core;
-  std::ranges::transform(core.memories, bases.begin(),
-                         [](const LocalMemory* memory) { return memory != nullptr ? memory->bytes.Data() : nullptr; });
+  MapMemories(core, *this);
+}
+
+// If this returns false, memory is ready for the instruction to take effect at once.
+[[gnu::noinline]] bool Checker::Postpone(const Execution& execution) {
+  // A polling read meets no write, and a race is judged by the bytes that it leaves.
+  if (!rules_.polls && races_.empty() && backlog_.TryAdd(execution)) return true;
+  FinishBacklog(execution.core);
+  return false;
 }
 
 [[gnu::noinline]] void Checker::ReportOutcome(const Execution& execution) {
@@ -195,6 +204,9 @@ void Checker::TrackShared(const Access& access, Accessor& accessor) {
 void Checker::TrackInGm(const Core& core, const Access& access, Accessor& accessor) {
   if (!rules_.polls) accessor.blockBegan = core.BlockBegan();
   gmHistory_.Add(access.footprint, accessor.record, [&](const Record& earlier, Interval bytes) {
+    // Within a group, instructions take effect in order anyway.
+    if (!backlog_.IsEmpty() && (accessor.record.pipe == Pipe::S || !backlog_.AreInOneGroup(earlier.core, core.Id())))
+      backlog_.Finish(earlier.core);
     return Meet(core, earlier, accessor, Space::Gm, bytes);
   });
 }
@@ -220,6 +232,7 @@ bool Checker::AutoSyncCovers(const Core& core, const Record& earlier, const Acce
 }
 
 void Checker::Suspect(const Core& core, const Record& earlier, Accessor& accessor, Interval bytes) {
+  FinishBacklog(core);
   const bool knowsCore = SlotOf(accessor.clock->others, earlier.core, Index(earlier.pipe)) != 0;
   accessor.record.afterWrite = accessor.record.afterWrite || (knowsCore && earlier.Writes());
   const Record& later = accessor.record;
@@ -290,6 +303,7 @@ void Checker::DeclareBuffer(const Core& core, const char* label, Interval bytes,
 }
 
 const void* Checker::Peek(const Core& core, Interval bytes) {
+  FinishBacklog();
   return bounds_.Exists(core, bytes) ? HostMemory(core, bytes.begin) : nullptr;
 }
 

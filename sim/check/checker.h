@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "ascsim/runtime.h"
+#include "sim/check/backlog.h"
 #include "sim/check/bounds.h"
 #include "sim/check/coherence.h"
 #include "sim/check/never_written.h"
@@ -24,7 +25,7 @@ class Checker final : public Executor {
     uint32_t usableUbBytes = ~0U;
   };
 
-  Checker(Environment& environment, const GlobalMemory& gm);
+  Checker(Environment& environment, const GlobalMemory& gm, uint64_t threads);
 
   void BeginLaunch(const std::vector<Core*>& cores, Rules rules);
   void PrepareBlock(const Core& core) { shadows_.Clear(core); }
@@ -58,6 +59,10 @@ class Checker final : public Executor {
   void CleanDataCache(Core& core, std::optional<Address> address, PlaceId place);
   void DeclareBuffer(const Core& core, const char* label, Interval bytes, PlaceId place);
   const void* Peek(const Core& core, Interval bytes);
+  void EndBacklog() { backlog_.EndLaunch(); }
+  // One of these must come before any look at memory that is not made through the checker.
+  void FinishBacklog() { backlog_.FinishAll(); }
+  void FinishBacklog(const Core& core) { backlog_.Finish(core.Id()); }
 
   // The kernel makes a scalar store only after AccessScalar has returned, so a race on it is judged at the next call.
   [[gnu::always_inline]] void SettleScalarStore() {
@@ -110,6 +115,7 @@ class Checker final : public Executor {
   void TrackRun(const Core& core, LocalShadow& shadow, Space space, Interval offsets, const Accessor& accessor);
   void AddToHistory(const Core& core, LocalShadow& shadow, Space space, Interval offsets, Accessor& accessor);
   void MeetUnordered(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
+  bool Postpone(const Execution& execution);
   void ReportOutcome(const Execution& execution);
   [[gnu::cold]] void* RefuseScalar(Core& core, uint32_t bytes);
   [[gnu::cold]] void ReportUnreachable(const Core& core, Space space, PlaceId place);
@@ -133,6 +139,7 @@ class Checker final : public Executor {
   RaceReporter raceReporter_;
   NeverWrittenCheck neverWritten_;
   CoherenceCheck coherence_;
+  Backlog backlog_;
   Rules rules_;
   bool skippedWork_ = false;
   std::map<Address, Signal> signals_;

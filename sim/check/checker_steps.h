@@ -41,6 +41,8 @@ namespace ascsim {
           &execution.clock, environment_.spec.reorderWindow};
 }
 
+inline constexpr uint64_t kHeavyRepeats = 16;
+
 template <bool kPlain>
 [[gnu::always_inline]] inline Executed Checker::ExecuteAs(const Execution& execution) {
   const Core& core = execution.core;
@@ -56,8 +58,10 @@ template <bool kPlain>
       if (access.Reads() && NeverWrittenCheck::IsTracked(access) && !neverWritten_.IsWritten(core, access))
         mayReadGarbage = true;
     }
-    if (mayReadGarbage) [[unlikely]]
+    if (mayReadGarbage) [[unlikely]] {
+      FinishBacklog(core);
       neverWritten_.Begin(execution);
+    }
   }
   if (execution.clock[execution.pipe] + 1 < execution.epoch) MeetOwnReads(Execution(execution));
   if constexpr (kPlain) {
@@ -73,7 +77,9 @@ template <bool kPlain>
   }
 
   machine_.Prepare(core, execution.place);
-  execution.family.execute(execution.instruction, machine_);
+  const bool isLight = kPlain && execution.plan.work.units < kHeavyRepeats && backlog_.IsEmpty();
+  if (isLight || mayReadGarbage || !Postpone(Execution(execution))) [[likely]]
+    execution.family.execute(execution.instruction, machine_);
   if (mayReadGarbage) [[unlikely]]
     neverWritten_.End();
 

@@ -78,6 +78,8 @@ constexpr Category CategoryOf(Space space, bool writes) {
   core.RunOnScalar({writes ? "Store" : "Load", place, category, Pipe::S},
                    observed ? ScalarPlan(run, ModeOf(mode), category) : nullptr,
                    space == Space::Gm ? costs.cacheHit : (writes ? costs.ubWrite : costs.ubRead), missCycles, observed);
+  if (space != Space::Gm && !backlog_.IsEmpty()) [[unlikely]]
+    FinishBacklog(core);
   return HostMemory(core, space, run.begin);
 }
 

@@ -86,7 +86,7 @@ void Issue(const Family& family, const void* instruction) {
   IssueAny(runner, Describe(runner, family, instruction), family, instruction, place);
 }
 
-void IssueOnVector(const Family& family, const void* instruction) {
+[[clang::preserve_none]] void IssueOnVector(const Family& family, const void* instruction) {
   KernelRunner& runner = KernelRunner::Current();
   const PlaceId place = runner.Arrive();
   Plan& plan = Describe(runner, family, instruction);
@@ -100,7 +100,7 @@ void IssueOnVector(const Family& family, const void* instruction) {
 
 void IssueOnCube(const Family& family, const void* instruction) { Issue(family, instruction); }
 
-void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode) {
+[[clang::preserve_none]] void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode) {
   const bool loadsFromUb = mode == ScalarMode::Load && operand.address >> 32 == LocalAddress(Space::Ub, 0) >> 32;
   if (!loadsFromUb || ThisCore().recorder != nullptr) return AccessAnyScalar(operand, bytes, mode);
   KernelRunner& runner = KernelRunner::Current();
@@ -127,6 +127,7 @@ const void* ReadVectorRegisters() {
   const PlaceId place = runner.Arrive();
   Core& core = runner.RunningCore();
   if (core.Has(Pipe::V)) core.AutoSync(Pipe::V, Pipe::S, place);
+  runner.checker.FinishBacklog(core);
   return core.memories[Index(Space::Registers)]->bytes.Data();
 }
 

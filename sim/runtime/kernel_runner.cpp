@@ -54,7 +54,7 @@ uint32_t UsableUbBytes(const ChipSpec& chip, uint32_t flags) {
 
 KernelRunner::KernelRunner(const SimulatorOptions& options, const GlobalMemory& gm)
     : environment(options.chip, options.schedule, options.quantum),
-      checker(environment, gm),
+      checker(environment, gm, options.threads != 0 ? options.threads : std::thread::hardware_concurrency()),
       chip_("chip", environment),
       maxCycles_(options.maxCycles),
       cyclesPerOp_(static_cast<uint64_t>(options.chip.scalar.cyclesPerOp * (1 << kFractionBits))) {
@@ -138,7 +138,11 @@ void KernelRunner::RunGuarded() {
   const CrashGuard guard(escape_);
   const int signal = sigsetjmp(escape_, 0);
   if (signal == 0 && !chip_.Run()) outcome_.status = LaunchOutcome::Status::Aborted;
-  if (signal > 0) ReportCrash(signal);
+  if (signal > 0) {
+    ReportCrash(signal);  // The backlog may be what was cut short, and nobody will read its results.
+  } else {
+    checker.EndBacklog();
+  }
   current_ = nullptr;
 }
 

@@ -123,6 +123,7 @@ void Recorder::AdoptSqueeze(reg::Form& form, reg::Sources& sources) const {
 const std::byte* Recorder::UbBeforeFunction() const {
   Core& core = KernelRunner::Current().RunningCore();
   core.LetPipeCatchUp(Pipe::V);
+  KernelRunner::Current().checker.FinishBacklog(core);
   return HostMemory(core, LocalAddress(Space::Ub, 0));
 }
 

@@ -25,6 +25,7 @@ struct SimulatorOptions {
   std::vector<SourceLine> droppedSyncs;
   Cycle maxCycles = 0;      // 0 shares a default budget among the cores of each launch.
   Cycle quantum = 200'000;  // How far a core may run ahead of the others.
+  uint64_t threads = 0;     // Of the host, for bulk numerics. 0 takes one for each processor.
 };
 
 struct LaunchOutcome {

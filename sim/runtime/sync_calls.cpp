@@ -75,7 +75,7 @@ class SyncCall {
 }  // namespace
 
 // The rare cases of these three work on a copy of the call, which leaves the original in registers.
-void SetFlag(Pipe from, Pipe to, uint32_t id) {
+[[clang::preserve_none]] void SetFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
   if (call.IsDropped()) return;
   if (EventFlag* flag = call.FlagOf(from, to, id)) [[likely]]
@@ -84,7 +84,7 @@ void SetFlag(Pipe from, Pipe to, uint32_t id) {
   if (from == to) SyncCall(call).BarrierIfPresent(from);
 }
 
-void WaitFlag(Pipe from, Pipe to, uint32_t id) {
+[[clang::preserve_none]] void WaitFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
   if (call.IsDropped()) return;
   if (EventFlag* flag = call.FlagOf(from, to, id)) [[likely]]
@@ -93,7 +93,7 @@ void WaitFlag(Pipe from, Pipe to, uint32_t id) {
   if (from == Pipe::Fix && to == Pipe::Fix) SyncCall(call).BarrierIfPresent(from);
 }
 
-void Barrier(Pipe pipe) {
+[[clang::preserve_none]] void Barrier(Pipe pipe) {
   SyncCall call;
   if (call.IsDropped()) return;
   if (pipe != Pipe::S && call.core.Has(pipe)) [[likely]]

@@ -8,10 +8,10 @@
 
 namespace bench {
 
-// Of all of this process's threads, so that other work on the machine counts as little as it can.
-inline double CpuSeconds() {
+// By the clock on the wall, because the simulator may use several threads.
+inline double Seconds() {
   timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  clock_gettime(CLOCK_MONOTONIC, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
@@ -20,11 +20,11 @@ template <class Work>
 void Time(const Work& work) {
   double best = 1e9;
   for (int i = 0; i < 3; ++i) {
-    const double start = CpuSeconds();
+    const double start = Seconds();
     work();
     // Every repetition must happen, and its stores too.
     asm volatile("" : : "r"(&work) : "memory");
-    const double seconds = CpuSeconds() - start;
+    const double seconds = Seconds() - start;
     if (seconds < best) best = seconds;
   }
   std::printf("seconds %.9f\n", best);

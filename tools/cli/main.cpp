@@ -53,6 +53,8 @@ void AddSimulationOptions(CLI::App& command, RunRequest& request) {
               [&](const std::string& text) { session.maxCycles = ParsePositive(text); });
   group.Value("--quantum", "N", "How many cycles a core may run ahead of the others",
               [&](const std::string& text) { session.quantum = ParsePositive(text); });
+  group.Value("--threads", "N", "How many host threads may compute; the results are the same (default: all)",
+              [&](const std::string& text) { session.threads = ParsePositive(text); });
   group.Value("--suppress", "KIND:FILE:LINE", "Accept a finding that has been reviewed; repeatable",
               [&](const std::string& text) { request.suppressions.push_back(ParseSuppression(text)); });
 }

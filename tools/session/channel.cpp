@@ -59,6 +59,7 @@ static void Fields(auto& io, SessionOptions& options) {
   io("stops_at_error", options.stopsAtError);
   io("max_cycles", options.maxCycles);
   io("quantum", options.quantum);
+  io("threads", options.threads);
   io("cores", options.detail.cores);
   io("source", options.detail.source);
   io("buffers", options.detail.buffers);

@@ -33,6 +33,7 @@ struct SessionOptions {
   std::vector<Position> droppedSyncs;
   Cycle maxCycles = 0;  // 0 for the simulator's default, here and below.
   Cycle quantum = 0;
+  uint64_t threads = 0;
   Detail detail;
 
   std::vector<NarrowedBarrier> narrowedBarriers;

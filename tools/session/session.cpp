@@ -90,6 +90,7 @@ SimulatorOptions SimulatorOptionsOf(const SessionOptions& session) {
     options.droppedSyncs.push_back({position.file, position.line, pairs});
   if (session.maxCycles != 0) options.maxCycles = session.maxCycles;
   if (session.quantum != 0) options.quantum = session.quantum;
+  options.threads = session.threads;
   return options;
 }
 

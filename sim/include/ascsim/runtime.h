@@ -1,5 +1,6 @@
 // Everything that kernel headers can ask of the simulator. Each call in ascsim::rt knows the user's line and call
-// stack, because the compiler plugin records them before it.
+// stack, because the compiler plugin records them before it. The commonest calls save no registers, since a kernel's
+// loop has fewer to keep than they use.
 #pragma once
 
 #include <cstdint>
@@ -17,13 +18,13 @@ namespace rt {
 
 // Three names for one thing, which tell the plugin what cores an untyped kernel needs.
 void Issue(const Family& family, const void* instruction);
-void IssueOnVector(const Family& family, const void* instruction);
+[[clang::preserve_none]] void IssueOnVector(const Family& family, const void* instruction);
 void IssueOnCube(const Family& family, const void* instruction);
 
 // These apply the chip's own rules: a pair or pipe of the other core type is dropped, an illegal one is a finding.
-void SetFlag(Pipe from, Pipe to, uint32_t id);
-void WaitFlag(Pipe from, Pipe to, uint32_t id);
-void Barrier(Pipe pipe);
+[[clang::preserve_none]] void SetFlag(Pipe from, Pipe to, uint32_t id);
+[[clang::preserve_none]] void WaitFlag(Pipe from, Pipe to, uint32_t id);
+[[clang::preserve_none]] void Barrier(Pipe pipe);
 void BarrierAll();
 void CrossCoreSet(uint32_t mode, Pipe pipe, uint32_t id);
 void CrossCoreWait(uint32_t mode, Pipe pipe, uint32_t id);
@@ -31,7 +32,7 @@ void AcquireMutex(Pipe pipe, uint32_t id, bool blocking);
 void ReleaseMutex(Pipe pipe, uint32_t id, bool blocking);
 
 // Returns the host memory to read or write, at once. Out of bounds, that is scratch memory, and a finding is made.
-void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode);
+[[clang::preserve_none]] void* ScalarAccess(Operand operand, uint32_t bytes, ScalarMode mode);
 void CleanDataCacheLine(Address address);
 void CleanDataCache();
 // The next pieces of 2 KiB that the core does not have yet will cost it nothing.

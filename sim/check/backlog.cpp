@@ -1,0 +1,166 @@
+#include "sim/check/backlog.h"
+
+#include <cstring>
+#include <ranges>
+
+namespace ascsim {
+namespace {
+
+// A weight is about the bytes that the host could copy in the same time.
+constexpr uint64_t kLightestToStartWith = 8 << 10;
+constexpr uint64_t kLightestEffect = 1 << 10;
+constexpr uint64_t kBatchWeight = 1 << 20;
+constexpr uint64_t kOperationsPerWeight = 4;
+// The simulation stops to help when it is this far ahead, which bounds memory.
+constexpr size_t kMostBatchesPerGroup = 4;
+
+}  // namespace
+
+void MapMemories(const Core& core, Machine& machine) {
+  std::ranges::transform(core.memories, machine.bases.begin(),
+                         [](const LocalMemory* memory) { return memory != nullptr ? memory->bytes.Data() : nullptr; });
+}
+
+// A self-contained instruction calls neither.
+bool Backlog::Memories::Touch(const Access& /*access*/) { std::abort(); }
+const Cost& Backlog::Memories::CostOf(const Opcode& /*opcode*/, DataType /*type*/) { std::abort(); }
+
+void Backlog::Batch::Apply() const {
+  for (const Effect& effect : effects) effect.family->execute(&instructions[effect.offset], *effect.memories);
+}
+
+void Backlog::BeginLaunch(const std::vector<Core*>& cores) {
+  memories_.resize(cores.size());
+  for (const Core* core : cores) {
+    Memories& memories = memories_[core->Id()];
+    memories.arch = arch_;
+    memories.group = &groups_[core->Group()];
+    MapMemories(*core, memories);
+  }
+}
+
+void Backlog::EndLaunch() {
+  FinishAll();
+  if (workers_.empty()) return;
+  {
+    const std::lock_guard lock(mutex_);
+    isEnding_ = true;
+  }
+  hasWork_.notify_all();
+  for (std::thread& worker : workers_) worker.join();
+  workers_.clear();
+  isEnding_ = false;
+}
+
+bool Backlog::TryAdd(const Execution& execution) {
+  const Plan& plan = execution.plan;
+  if (!execution.family.isSelfContained || plan.touchesMore) return false;
+  uint64_t weight = plan.work.category == Category::Cube ? plan.work.operations / kOperationsPerWeight : 0;
+  for (const Access& access : plan.accesses) {
+    // Atomic updates of floats depend on their order, which no conflict keeps.
+    if (access.mode == AccessMode::Atomic) return false;
+    weight += access.footprint.shape.TotalBytes();
+  }
+  Memories& memories = memories_[execution.core.Id()];
+  Group& group = *memories.group;
+  if (!group.isBusy) {
+    if (weight < kLightestToStartWith) return false;
+    group.isBusy = true;
+    ++busyGroups_;
+  }
+
+  Batch& batch = group.open;
+  const size_t offset = batch.instructions.size();
+  batch.instructions.resize(offset + CeilDiv(execution.family.size, sizeof(std::max_align_t)));
+  std::memcpy(&batch.instructions[offset], execution.instruction, execution.family.size);
+  batch.effects.push_back({&execution.family, &memories, offset});
+  batch.weight += std::max(weight, kLightestEffect);
+  if (batch.weight >= kBatchWeight) Share(group);
+  return true;
+}
+
+void Backlog::Share(Group& group) {
+  Batch next;
+  next.effects.reserve(group.open.effects.size());
+  next.instructions.reserve(group.open.instructions.size());
+  group.hasShared = true;
+
+  std::unique_lock lock(mutex_);
+  group.shared.push_back(std::exchange(group.open, std::move(next)));
+  ++sharedBatches_;
+  if (workers_.size() + 1 < threads_ && workers_.size() < std::min(sharedBatches_, busyGroups_)) AddWorker();
+  hasWork_.notify_one();
+  while (group.shared.size() >= kMostBatchesPerGroup) {
+    if (!group.isRunning) return Run(group, lock);
+    if (!RunAny(lock)) hasRun_.wait(lock);
+  }
+}
+
+[[gnu::noinline]] void Backlog::Finish(Group& group) {
+  if (std::exchange(group.hasShared, false)) {
+    std::unique_lock lock(mutex_);
+    while (group.isRunning || !group.shared.empty()) {
+      if (!group.isRunning) {
+        Run(group, lock);
+      } else if (!RunAny(lock)) {
+        hasRun_.wait(lock);
+      }
+    }
+  }
+  group.open.Apply();
+  group.open.effects.clear();
+  group.open.instructions.clear();
+  group.open.weight = 0;
+  group.isBusy = false;
+  --busyGroups_;
+}
+
+[[gnu::noinline]] void Backlog::FinishAll() {
+  if (IsEmpty()) return;
+  for (Group& group : groups_) {
+    if (!workers_.empty() && group.open.weight >= kBatchWeight / 8) Share(group);
+  }
+  // From the far end, so as not to wait for the very groups that the workers take first.
+  for (Group& group : std::views::reverse(groups_)) {
+    if (group.isBusy) Finish(group);
+  }
+}
+
+bool Backlog::RunAny(std::unique_lock<std::mutex>& lock) {
+  for (size_t tried = 0; tried < groups_.size() && sharedBatches_ != 0; ++tried) {
+    Group& group = groups_[nextGroup_++ % groups_.size()];
+    if (group.isRunning || group.shared.empty()) continue;
+    Run(group, lock);
+    return true;
+  }
+  return false;
+}
+
+void Backlog::Run(Group& group, std::unique_lock<std::mutex>& lock) {
+  const std::deque<Batch> batches = std::exchange(group.shared, {});
+  sharedBatches_ -= batches.size();
+  group.isRunning = true;
+  lock.unlock();
+  for (const Batch& batch : batches) batch.Apply();
+  lock.lock();
+  group.isRunning = false;
+  hasRun_.notify_one();
+  if (!group.shared.empty()) hasWork_.notify_one();
+}
+
+void Backlog::AddWorker() {
+  try {
+    workers_.emplace_back(&Backlog::Serve, this);
+  } catch (const std::system_error&) {
+    threads_ = workers_.size() + 1;  // Under a limit on threads or memory, fewer will do.
+  }
+}
+
+void Backlog::Serve() {
+  std::unique_lock lock(mutex_);
+  while (!isEnding_) {
+    if (!RunAny(lock)) hasWork_.wait(lock);
+  }
+}
+
+}  // namespace ascsim
