@@ -99,9 +99,10 @@ bool Checker::ReportProblems(const Core& core, const Diagnosis& diagnosis, Place
                          __attribute__((always_inline)) { return Meet(core, earlier, accessor, space, bytes); });
 }
 
-[[gnu::noinline]] void Checker::CoreMachine::MoveTo(const Core& core) {
-  core_ = &core;
-  MapMemories(core, *this);
+[[gnu::noinline]] void Checker::MoveFocus(const Core& core) {
+  focus_ = &core;
+  ub_ = core.memories[Index(Space::Ub)] != nullptr ? &shadows_.Of(core, Space::Ub) : nullptr;
+  MapMemories(core, machine_);
 }
 
 // If this returns false, memory is ready for the instruction to take effect at once.

@@ -74,9 +74,7 @@ class Checker final : public Executor {
   class CoreMachine final : public Machine {
    public:
     explicit CoreMachine(Checker& checker) : checker_(checker) {}
-    [[gnu::always_inline]] void Prepare(const Core& core, PlaceId place) {
-      if (core_ != &core) [[unlikely]]
-        MoveTo(core);
+    [[gnu::always_inline]] void Prepare(PlaceId place) {
       place_ = place;
       extraCycles = extraInstructions = 0;
     }
@@ -84,10 +82,10 @@ class Checker final : public Executor {
     const Cost& CostOf(const Opcode& opcode, DataType type) override;
 
    private:
-    void MoveTo(const Core& core);
+    
 
     Checker& checker_;
-    const Core* core_ = nullptr;
+    
     PlaceId place_ = 0;
   };
   struct SuspectedRace {
@@ -102,6 +100,12 @@ class Checker final : public Executor {
     Cycle time;
   };
 
+  // Looking a core's memories up takes a long chain of loads, so those of the last core stay at hand.
+  [[gnu::always_inline]] void FocusOn(const Core& core) {
+    if (focus_ != &core) [[unlikely]]
+      MoveFocus(core);
+  }
+  void MoveFocus(const Core& core);
   static Record RecordOf(const Core& core, Pipe pipe, Epoch epoch, uint32_t order, PlaceId place, AccessMode mode) {
     return {.epoch = epoch, .order = order, .place = place, .core = core.Id(), .pipe = pipe, .mode = mode};
   }
@@ -145,6 +149,8 @@ class Checker final : public Executor {
   std::map<Address, Signal> signals_;
 
   // Of the instruction being executed.
+  const Core* focus_ = nullptr;
+  LocalShadow* ub_ = nullptr;
   CoreMachine machine_{*this};
   const Execution* execution_ = nullptr;  // Unless its plan is plain.
   PipeSet autoSynced_ = 0;

@@ -8,7 +8,8 @@ namespace ascsim {
 
 [[gnu::always_inline]] inline bool Checker::IsPlain(const Core& core, const Plan& plan) {
   if (plan.work.category != Category::Vector || plan.touchesMore || !plan.problems.empty()) return false;
-  const ByteSet& written = shadows_.Of(core, Space::Ub).written;
+  FocusOn(core);
+ const ByteSet& written = ub_->written;
   for (const Access& access : plan.accesses) {
     const Interval run = access.footprint.FirstRun();
     if (!access.footprint.shape.IsOneRun() || !bounds_.IsInUb(run, access.limit)) return false;
@@ -22,7 +23,7 @@ namespace ascsim {
 [[gnu::always_inline]] inline void Checker::TrackRun(const Core& core, LocalShadow& shadow, Space space,
                                                      Interval offsets, const Accessor& accessor) {
   const Record& record = accessor.record;
-  Record* const latest = shadow.history.Latest(offsets);
+  Record* const latest = shadow.history.Settled(offsets);
   if (latest != nullptr && latest->SameAgent(record) && latest->mode == record.mode &&
       (!record.Writes() || Knows(*accessor.clock, record.core, *latest))) [[likely]] {
     latest->epoch = record.epoch;
@@ -52,6 +53,7 @@ template <bool kPlain>
 
   bool mayReadGarbage = false;
   if constexpr (!kPlain) {
+    FocusOn(core);
     execution_ = &execution;
     mayReadGarbage = execution.plan.touchesMore;
     for (const Access& access : accesses) {
@@ -65,7 +67,7 @@ template <bool kPlain>
   }
   if (execution.clock[execution.pipe] + 1 < execution.epoch) MeetOwnReads(Execution(execution));
   if constexpr (kPlain) {
-    LocalShadow& ub = shadows_.Of(core, Space::Ub);
+    LocalShadow& ub = *ub_;
     for (const Access& access : accesses)
       TrackRun(core, ub, Space::Ub, OffsetsOf(access.footprint.FirstRun()), AccessorFor(execution, access));
   } else {
@@ -76,7 +78,7 @@ template <bool kPlain>
     }
   }
 
-  machine_.Prepare(core, execution.place);
+  machine_.Prepare(execution.place);
   const bool isLight = kPlain && execution.plan.work.units < kHeavyRepeats && backlog_.IsEmpty();
   if (isLight || mayReadGarbage || !Postpone(Execution(execution))) [[likely]]
     execution.family.execute(execution.instruction, machine_);

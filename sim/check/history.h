@@ -12,11 +12,19 @@
 
 namespace ascsim {
 
-struct Segment {
+// What a repeated access needs lies in its first 32 B.
+struct alignas(64) Segment {
   Address end = ~Address{0};
+  Record latest = {};      // Epoch 0 if there is no record at all.
+  bool isSettled = false;  // `latest` is a write, or a read that came after every write.
   Segment* next = nullptr;
-  Record* latest = nullptr;  // The last one added, unless it was atomic or a read that raced.
-  std::vector<Record> records;
+  std::vector<Record> earlier;
+
+  template <class Visit>
+  [[gnu::always_inline]] void ForEachRecord(Visit visit) {
+    for (Record& record : earlier) visit(record);
+    if (latest.epoch != 0) visit(latest);
+  }
 };
 
 // Finds segments by their first byte in constant time. For local memories.
@@ -73,10 +81,10 @@ class History {
     index_.Insert(0, &segments_.front());
   }
 
-  // Segment::latest, if the run is one segment.
-  [[gnu::always_inline]] Record* Latest(Interval run) const {
-    const Segment* segment = index_.StartingAt(run.begin);
-    return segment != nullptr && segment->end == run.end ? segment->latest : nullptr;
+  // The latest record, if the run is one settled segment.
+  [[gnu::always_inline]] Record* Settled(Interval run) const {
+    Segment* segment = index_.StartingAt(run.begin);
+    return segment != nullptr && segment->end == run.end && segment->isSettled ? &segment->latest : nullptr;
   }
 
   // Calls `meet(record, bytes)` for every earlier access to the run that conflicts with `access`, then remembers it.
@@ -89,28 +97,34 @@ class History {
     const AccessMode mode = access.mode;
     if (mode == AccessMode::Write || mode == AccessMode::Update) {
       ForEachSegment(first, run, [&](Segment& segment, Interval bytes) __attribute__((always_inline)) {
-        for (const Record& record : segment.records) meet(record, bytes);
+        segment.ForEachRecord([&](const Record& record) __attribute__((always_inline)) { meet(record, bytes); });
       });
       while (first->end != run.end) [[unlikely]]
         AbsorbNext(*first);
-      first->records.clear();
-      first->latest = &first->records.emplace_back(access);
+      first->earlier.clear();
+      first->latest = access;
+      first->isSettled = true;
       return;
     }
     // Reads do not conflict with reads, nor atomics with atomics; those are also the accesses that accumulate.
     ForEachSegment(first, run, [&](Segment& segment, Interval bytes) __attribute__((always_inline)) {
       Record* own = nullptr;
       bool isOrdered = true;
-      for (Record& record : segment.records) {
+      segment.ForEachRecord([&](Record& record) __attribute__((always_inline)) {
         if (record.mode != mode) {
           isOrdered &= meet(record, bytes);
         } else if (record.SameAgent(access)) {
           own = &record;
         }
+      });
+      if (own != nullptr && own->epoch > access.epoch) return;
+      if (own != nullptr) {
+        *own = segment.latest;
+      } else if (segment.latest.epoch != 0) {
+        segment.earlier.push_back(segment.latest);
       }
-      if (own == nullptr) own = &segment.records.emplace_back(access);
-      if (own->epoch <= access.epoch) *own = access;
-      segment.latest = isOrdered && mode == AccessMode::Read ? own : nullptr;
+      segment.latest = access;
+      segment.isSettled = isOrdered && mode == AccessMode::Read;
     });
   }
 
@@ -119,15 +133,14 @@ class History {
   void ForEach(Interval run, Visit visit) {
     if (run.IsEmpty()) return;
     ForEachSegment(index_.Holding(run.begin), run, [&](Segment& segment, Interval bytes) {
-      for (Record& record : segment.records) visit(record, bytes.Intersect(run));
+      segment.ForEachRecord([&](Record& record) { visit(record, bytes.Intersect(run)); });
     });
   }
 
   void Clear() {
     Segment& first = segments_.front();
     while (first.next != nullptr) AbsorbNext(first);
-    first.records.clear();
-    first.latest = nullptr;
+    first = {};
   }
 
  private:
@@ -155,7 +168,7 @@ class History {
     Segment* const upper = spare_.back();
     spare_.pop_back();
     *upper = lower;
-    upper->latest = nullptr;
+    
     lower.end = at;
     lower.next = upper;
     index_.Insert(at, upper);

@@ -40,7 +40,8 @@ constexpr Category CategoryOf(Space space, bool writes) {
     while (const PipeSet pipe = core.LatestQueuedConflict(kAutoSyncedPipes, run, writes))
       AutoSyncScalar(core, pipe, place);
   }
-  LocalShadow* const shadow = space == Space::Gm ? nullptr : &shadows_.Of(core, space);
+  if (space == Space::Ub) FocusOn(core);
+ LocalShadow* const shadow = space == Space::Gm ? nullptr : space == Space::Ub ? ub_ : &shadows_.Of(core, space);
   if (space == Space::Ub) {
     if (writes) {
       shadow->written.Add(OffsetsOf(run));
