@@ -52,7 +52,7 @@ endif()
 # Every instruction passes through this part. It never reinterprets simulated memory, so it can be optimised harder.
 file(GLOB chip_sources CONFIGURE_DEPENDS models/*.cpp sim/check/*.cpp sim/runtime/*.cpp traces/listeners/*.cpp)
 add_library(ascsim_chip OBJECT ${chip_sources})
-target_link_libraries(ascsim_chip PRIVATE ascsim_options PkgConfig::SYSTEMC)
+target_link_libraries(ascsim_chip PRIVATE ascsim_options PkgConfig::SYSTEMC PkgConfig::HWY)
 if(NOT ASCSIM_SANITIZE)
   target_compile_options(ascsim_chip PRIVATE $<$<CONFIG:Release>:-O3 -fno-plt>)
 endif()
@@ -68,7 +68,7 @@ target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE ascsim_chip P
 target_link_options(ascsim_runtime PRIVATE -Wl,-Bsymbolic-functions)
 if(ASCSIM_SANITIZE)
   # Without optimisation, clang passes AVX-512 vectors on a misaligned stack.
-  foreach(source ${runtime_sources})
+  foreach(source ${runtime_sources} ${chip_sources})
     file(STRINGS ${source} dispatches REGEX "HWY_TARGET_INCLUDE")
     if(dispatches)
       set_source_files_properties(${source} PROPERTIES COMPILE_OPTIONS -O1)

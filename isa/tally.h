@@ -65,7 +65,9 @@ struct Tally {
     PipeTime& pipe = pipes[Index(event.pipe)];
     scalar.busy += event.scalarBusy;
     scalar.stalled[Index(Stall::QueueFull)] += event.queueStall;
-    if (event.stall != Stall::None) pipe.stalled[Index(event.stall)] += event.start - event.ready;
+    // Naming a barrier's only reason gives the sum a fixed address.
+    const Stall reason = event.category == Category::Barrier ? Stall::Barrier : event.stall;
+    if (reason != Stall::None) pipe.stalled[Index(reason)] += event.start - event.ready;
     // A barrier does no work of its own: it holds its pipe while earlier instructions finish.
     Cycle& held = event.category == Category::Barrier ? pipe.stalled[Index(Stall::Barrier)] : pipe.busy;
     held += event.end - event.start - event.slowedCycles;

@@ -1,5 +1,6 @@
 #include "models/l2_cache.h"
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
@@ -17,20 +18,30 @@ L2Cache::L2Cache(const MemorySpec& spec)
       lines_((kWindowBase + kWindowBytes - kGmBase) >> lineShift_),
       room_(static_cast<int64_t>(static_cast<double>(spec.l2Bytes >> sectorShift_) * spec.l2UsableShare)) {}
 
-// Removes the line from its generation, and returns what it held.
-inline L2Cache::Line L2Cache::Take(Line& line) {
+// Removes the lines from their generation, and returns what each held.
+inline L2Cache::Line L2Cache::Take(Line line, uint32_t count) {
   if (line.generation < oldest_) return {};
   Generation& generation = generations_[line.generation - oldest_];
-  generation.held -= std::popcount(line.valid);
-  generation.dirty -= std::popcount(line.dirty);
-  return std::exchange(line, {});
+  generation.held -= count * std::popcount(line.valid);
+  generation.dirty -= count * std::popcount(line.dirty);
+  return line;
 }
 
-inline void L2Cache::Put(Line& line, Sectors valid, Sectors dirty) {
+inline L2Cache::Line L2Cache::Put(Sectors valid, Sectors dirty, uint32_t count) {
   if (generations_.back().held >= generationSectors_) generations_.emplace_back();
-  generations_.back().held += std::popcount(valid);
-  generations_.back().dirty += std::popcount(dirty);
-  line = {static_cast<uint32_t>(oldest_ + generations_.size() - 1), valid, dirty};
+  generations_.back().held += count * std::popcount(valid);
+  generations_.back().dirty += count * std::popcount(dirty);
+  return {static_cast<uint32_t>(oldest_ + generations_.size() - 1), valid, dirty};
+}
+
+// How many whole lines can be used as one: they equal the first, and no generation begins or goes among them.
+inline uint32_t L2Cache::CountAlike(const Line* lines, uint64_t most, uint32_t absent) const {
+  const uint32_t unfilled = generationSectors_ - std::min(generations_.back().held, generationSectors_);
+  most = std::min<uint64_t>(most, unfilled >> (lineShift_ - sectorShift_));
+  if (absent != 0 && room_ < static_cast<int64_t>(most * absent)) most = std::max<int64_t>(room_, 0) / absent;
+  uint32_t count = 1;
+  while (count < most && std::bit_cast<uint64_t>(lines[count]) == std::bit_cast<uint64_t>(lines[0])) ++count;
+  return count;
 }
 
 // Returns how many sectors have to be written back for it.
@@ -50,22 +61,27 @@ void L2Cache::Use(Interval bytes, AccessMode mode, bool bypasses, L2Traffic& tra
     const uint64_t index = sector >> sectorsShift;
     const uint64_t count = std::min(end, (index + 1) << sectorsShift) - sector;
     const auto used = static_cast<Sectors>(((1U << count) - 1) << (sector - (index << sectorsShift)));
-    sector += count;
 
-    Line& line = lines_[index];
-    const Sectors valid = line.generation < oldest_ ? 0 : line.valid;
-    const uint32_t absent = std::popcount(static_cast<Sectors>(used & ~valid));
-    traffic.served += count << sectorShift_;
+    Line* const line = &lines_[index];
+    const Sectors valid = line->generation < oldest_ ? 0 : line->valid;
+    const uint32_t absentInEach = std::popcount(static_cast<Sectors>(used & ~valid));
+    const uint64_t wholeLines = count >> sectorsShift == 0 ? 0 : (end - sector) >> sectorsShift;
+    const uint32_t alike = wholeLines > 1 ? CountAlike(line, wholeLines, absentInEach) : 1;
+    const uint64_t bytesUsed = alike * count << sectorShift_;
+    const uint32_t absent = alike * absentInEach;
+    sector += alike * count;
+
+    traffic.served += bytesUsed;
     if (mode != AccessMode::Write) {
       traffic.fetched += absent << sectorShift_;
       if (valid != 0) traffic.readAhead += absent << sectorShift_;
     }
     if (bypasses) {
-      if (mode != AccessMode::Read) traffic.writtenBack += static_cast<double>(count << sectorShift_);
+      if (mode != AccessMode::Read) traffic.writtenBack += static_cast<double>(bytesUsed);
       continue;
     }
-    const Sectors dirty = Take(line).dirty;
-    Put(line, valid | used, mode == AccessMode::Read ? dirty : dirty | used);
+    const Sectors dirty = Take(*line, alike).dirty;
+    std::fill_n(line, alike, Put(valid | used, mode == AccessMode::Read ? dirty : dirty | used, alike));
     if (absent != 0) traffic.writtenBack += MakeRoom(absent) * (1U << sectorShift_);
   }
 }
@@ -73,7 +89,8 @@ void L2Cache::Use(Interval bytes, AccessMode mode, bool bypasses, L2Traffic& tra
 void L2Cache::Forget(Interval bytes) {
   if (generations_.size() == 1 && generations_.front().held == 0) return;
   for (uint64_t index = (bytes.begin - kGmBase) >> lineShift_; index << lineShift_ < bytes.end - kGmBase; ++index) {
-    room_ += std::popcount(Take(lines_[index]).valid);
+    Line& line = lines_[index];
+    if (line.generation >= oldest_) room_ += std::popcount(Take(std::exchange(line, {}), 1).valid);
   }
   dirtyShare_ = 0;
 }

@@ -34,14 +34,17 @@ class L2Cache {
     uint32_t generation;
     Sectors valid;
     Sectors dirty;
+    uint16_t padding = 0;  // So that two compare as one word each.
   };
   struct Generation {  // In sectors.
     uint32_t held = 0;
     uint32_t dirty = 0;
   };
 
-  Line Take(Line& line);
-  void Put(Line& line, Sectors valid, Sectors dirty);
+  // These work on `count` lines that are alike.
+  Line Take(Line line, uint32_t count);
+  Line Put(Sectors valid, Sectors dirty, uint32_t count);
+  uint32_t CountAlike(const Line* lines, uint64_t most, uint32_t absent) const;
   double MakeRoom(uint32_t sectors);
 
   const unsigned lineShift_;

@@ -2,12 +2,11 @@
 
 #include <bit>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 namespace ascsim {
 namespace {
-
-constexpr double kRoundingError = 1e-6;
 
 // A request lies within one line. Some chips also keep it to the alignment that all runs of the transfer share.
 unsigned RequestShift(const Footprint& footprint, const MemorySpec& spec) {
@@ -37,15 +36,12 @@ void MemorySystem::Submit(Client& client, const Plan& plan, const Cost& cost, Cy
 
 void MemorySystem::Update() {
   const Cycle now = SystemcNow();
-  const auto elapsed = static_cast<double>(now - updatedAt_);
-  updatedAt_ = now;
+  bandwidth_.Advance(static_cast<double>(now - std::exchange(updatedAt_, now)), ended_);
   finished_.clear();
-  for (size_t i = flowing_.size(); i-- > 0;) {
-    Flow& flow = flowing_[i];
-    flow.remaining -= flow.speed * elapsed;
-    if (flow.remaining > kRoundingError) continue;
-    finished_.push_back(std::exchange(flow, flowing_.back()));
+  for (const size_t flow : std::views::reverse(ended_)) {
+    finished_.push_back(std::exchange(flowing_[flow], flowing_.back()));
     flowing_.pop_back();
+    bandwidth_.Remove(flow);
   }
 
   updating_ = true;
@@ -54,19 +50,20 @@ void MemorySystem::Update() {
     duration.SlowTo(now - flow.start, Stall::Bandwidth);
     if (flow.missedShare > 0) duration.latency += Duration::Nearest(hbmLoad_ * spec_.queueLatency);
     flow.client->fillingUntil_ = flow.missedShare > 0 ? now + Duration::Nearest(spec_.missLatency) : 0;
-    flow.client->OnTransferred(duration, flow.movedBytes, static_cast<uint64_t>(flow.hbmDemand * flow.length));
+    flow.client->OnTransferred(duration, flow.movedBytes, static_cast<uint64_t>(flow.demand.hbm * flow.length));
   }
   updating_ = false;
 
-  for (; !waiting_.empty() && waiting_.top().start <= now; waiting_.pop()) flowing_.push_back(Admit(waiting_.top()));
-  if (flowing_.empty() && waiting_.empty()) return;
-  ShareBandwidth();
-
-  double next = waiting_.empty() ? HUGE_VAL : static_cast<double>(waiting_.top().start - now);
-  for (const Flow& flow : flowing_) {
-    if (flow.remaining < next * flow.speed) next = flow.remaining / flow.speed;
+  for (; !waiting_.empty() && waiting_.top().start <= now; waiting_.pop()) {
+    const Flow& flow = flowing_.emplace_back(Admit(waiting_.top()));
+    bandwidth_.Add(flow.length, flow.first / spec_.lineBytes, flow.demand);
   }
-  changed_.notify(ToTime(std::max<Cycle>(static_cast<Cycle>(std::ceil(next - kRoundingError)), 1)));
+  if (flowing_.empty() && waiting_.empty()) return;
+  const Bandwidth::Outlook outlook = bandwidth_.Share(spec_);
+  hbmLoad_ = outlook.hbmLoad;
+  const double nextStart = waiting_.empty() ? HUGE_VAL : static_cast<double>(waiting_.top().start - now);
+  const double next = std::ceil(std::min(nextStart, outlook.nextEnd) - Bandwidth::kRoundingError);
+  changed_.notify(ToTime(std::max<Cycle>(static_cast<Cycle>(next), 1)));
 }
 
 MemorySystem::Requests MemorySystem::LookUp(const Plan& plan) {
@@ -108,13 +105,15 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
   // Data that another transfer is still fetching is in the table already, but arrives no sooner for this one.
   double followedDemand = 0;
   double sharers = 0;
-  for (const Flow& other : flowing_) {
+  const bool isShared = bandwidth_.AnyStartsOn(requests.first / spec_.lineBytes);
+  for (size_t i = 0; isShared && i < flowing_.size(); ++i) {
+    const Flow& other = flowing_[i];
     if ((other.first ^ requests.first) >= spec_.lineBytes) continue;
     ++sharers;
     if (other.first != requests.first || writes) continue;
-    const double ahead = other.remaining / other.length;
+    const double ahead = bandwidth_.Remaining(i) / other.length;
     missedShare = std::max(missedShare, other.missedShare * ahead);
-    followedDemand = std::max(followedDemand, other.hbmDemand * ahead);
+    followedDemand = std::max(followedDemand, other.demand.hbm * ahead);
   }
 
   // A core has a fixed number of requests in flight, so it issues them more slowly when they take longer.
@@ -135,11 +134,7 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
       (fetched + fetchedShare * overhead + requests.traffic.writtenBack * spec_.writeBackCost) / length;
   // While HBM is saturated, writes stand in the same queues as the reads that wait for it.
   if (writes) followedDemand = served / length;
-  return {.remaining = length,
-          .readDemand = writes ? 0 : served / length,
-          .writeDemand = writes ? served / length : 0,
-          .hbmDemand = hbmDemand,
-          .followedDemand = followedDemand,
+  return {.demand = {writes ? 0 : served / length, writes ? served / length : 0, hbmDemand, followedDemand},
           .missedShare = missedShare,
           .length = length,
           .first = requests.first,
@@ -147,56 +142,6 @@ MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
           .start = submission.start,
           .alone = alone,
           .movedBytes = requests.traffic.served};
-}
-
-// The most that one transfer gets, when those that ask for less than that get all that they ask for.
-double MemorySystem::FairShare(double Flow::* demand, double bandwidth) const {
-  double share = bandwidth / static_cast<double>(flowing_.size());
-  for (size_t limitedBefore = flowing_.size();;) {
-    double spare = bandwidth;
-    size_t limited = 0;
-    for (const Flow& flow : flowing_) {
-      const double asked = flow.*demand * flow.speed;
-      limited += asked > share ? 1 : 0;
-      spare -= asked > share ? 0 : asked;
-    }
-    if (limited == 0) return HUGE_VAL;
-    if (limited >= limitedBefore) return share;
-    share = spare / static_cast<double>(limited);
-    limitedBefore = limited;
-  }
-}
-
-void MemorySystem::Limit(double Flow::* demand, double bandwidth) {
-  const double share = FairShare(demand, bandwidth);
-  for (Flow& flow : flowing_) {
-    if (flow.*demand * flow.speed > share) flow.speed = share / flow.*demand;
-  }
-}
-
-void MemorySystem::ShareBandwidth() {
-  double readDemand = 0;
-  double writeDemand = 0;
-  double hbmDemand = 0;
-  bool anyFollows = false;
-  for (Flow& flow : flowing_) {
-    flow.speed = 1;
-    readDemand += flow.readDemand;
-    writeDemand += flow.writeDemand;
-    hbmDemand += flow.hbmDemand;
-    anyFollows |= flow.followedDemand > flow.hbmDemand;
-  }
-  hbmLoad_ = std::min(hbmDemand / spec_.hbmBytesPerCycle, 1.0);
-  if (hbmDemand > spec_.hbmBytesPerCycle) {
-    // Followers go first, so that the others get the bandwidth that they leave.
-    const double share = anyFollows ? FairShare(&Flow::hbmDemand, spec_.hbmBytesPerCycle) : HUGE_VAL;
-    for (Flow& flow : flowing_) {
-      if (flow.followedDemand > std::max(flow.hbmDemand, share)) flow.speed = share / flow.followedDemand;
-    }
-    Limit(&Flow::hbmDemand, spec_.hbmBytesPerCycle);
-  }
-  if (readDemand > spec_.l2ReadBytesPerCycle) Limit(&Flow::readDemand, spec_.l2ReadBytesPerCycle);
-  if (writeDemand > spec_.l2WriteBytesPerCycle) Limit(&Flow::writeDemand, spec_.l2WriteBytesPerCycle);
 }
 
 }  // namespace ascsim

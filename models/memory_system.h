@@ -5,6 +5,7 @@
 #include <queue>
 #include <vector>
 
+#include "models/bandwidth.h"
 #include "models/environment.h"
 #include "models/l2_cache.h"
 #include "models/systemc_time.h"
@@ -52,14 +53,9 @@ class MemorySystem : public sc_core::sc_module {
   };
 
   struct Flow {
-    double remaining;  // Cycles, at full speed.
-    double speed = 1;
-    double readDemand;  // Bytes per cycle, at full speed.
-    double writeDemand;
-    double hbmDemand;
-    double followedDemand;  // On HBM, of traffic that it does not cause but has to keep pace with.
+    Demand demand;
     double missedShare;
-    double length;
+    double length;  // Cycles, at full speed.
     Address first;
     Client* client;
     Cycle start;
@@ -70,16 +66,15 @@ class MemorySystem : public sc_core::sc_module {
   void Update();
   Requests LookUp(const Plan& plan);
   Flow Admit(const Submission& submission);
-  double FairShare(double Flow::* demand, double bandwidth) const;
-  void Limit(double Flow::* demand, double bandwidth);
-  void ShareBandwidth();
 
   Environment& environment_;
   const MemorySpec& spec_;
   L2Cache l2_;
   sc_core::sc_event changed_;
   std::priority_queue<Submission, std::vector<Submission>, std::greater<>> waiting_;
-  std::vector<Flow> flowing_;
+  Bandwidth bandwidth_;
+  std::vector<Flow> flowing_;  // As numbered there.
+  std::vector<size_t> ended_;
   std::vector<Flow> finished_;
   double hbmLoad_ = 0;  // The share of its bandwidth that is in use.
   Cycle updatedAt_ = 0;
