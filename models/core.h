@@ -82,10 +82,11 @@ class Core final : public sc_core::sc_module {
   void Dispatch(const Family* family, const void* instruction, const Cost* cost, PlaceId place);
   // Whether the pipe takes an instruction at once, with nothing to catch up on and nobody listening.
   bool IsClear(Pipe pipe) const { return ((queued_ | behindScalarClock_ | neverClear_) & Bit(pipe)) == 0; }
-  // Dispatch for valid work while V is clear, with a stand-in for the Executor. It and the next three are in
-  // dispatch.h.
+  // These five are in dispatch.h. The first readies the pipe for an instruction that passes its queue by, if one may.
+  bool TakeAtOnce(Pipe pipe);
+  // Dispatch for valid work, with a stand-in for the Executor. V must be clear, or have been readied.
   template <class Execute>
-  void DispatchToClearVector(const Family& family, const void* instruction, PlaceId place, Execute execute);
+  void DispatchToVector(const Family& family, const void* instruction, PlaceId place, Execute execute, bool observed);
   void SetFlag(EventFlag& flag, PlaceId place);
   void WaitFlag(EventFlag& flag, PlaceId place);
   void Barrier(Pipe pipe, PlaceId place);
@@ -157,7 +158,7 @@ class Core final : public sc_core::sc_module {
   void DispatchSync(Sync sync);
   template <EntryKind kKind>
   void DispatchSyncWithCare(Sync sync);
-  bool TakeAtOnce(Pipe pipe);
+
   void Resume(Pipe pipe);
   QueueEntry& Enqueue(Label label, EntryKind kind);
   void QueueWork(Label label, const Job& job);

@@ -27,16 +27,6 @@ namespace ascsim {
   return entry;
 }
 
-// Readies the pipe for an instruction that passes its queue by, if one may.
-[[gnu::always_inline]] inline bool Core::TakeAtOnce(Pipe pipe) {
-  if ((queued_ & Bit(pipe)) != 0 || !(eager_ || pipe == Pipe::S)) return false;
-  if ((behindScalarClock_ & Bit(pipe)) != 0) {
-    pipes_[Index(pipe)]->clock.Join(Scalar().clock);
-    behindScalarClock_ &= ~Bit(pipe);
-  }
-  return true;
-}
-
 [[gnu::noinline]] void Core::Resume(Pipe pipe) {
   MarkRunnable(Bit(pipe));
   if (runnable_ != 0 && eager_) Advance();

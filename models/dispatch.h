@@ -26,6 +26,15 @@ namespace ascsim {
           .dispatched = dispatched};
 }
 
+[[gnu::always_inline]] inline bool Core::TakeAtOnce(Pipe pipe) {
+  if ((queued_ & Bit(pipe)) != 0 || !(eager_ || pipe == Pipe::S)) return false;
+  if ((behindScalarClock_ & Bit(pipe)) != 0) {
+    pipes_[Index(pipe)]->clock.Join(Scalar().clock);
+    behindScalarClock_ &= ~Bit(pipe);
+  }
+  return true;
+}
+
 // The pipe must be free, and know the scalar unit's clock.
 [[gnu::always_inline]] inline InstructionEvent Core::BeginAtOnce(Label label, PipeUnit& unit) {
   time_ += dispatchCycles_;
@@ -44,11 +53,11 @@ template <class Execute>
 }
 
 template <class Execute>
-[[gnu::always_inline]] inline void Core::DispatchToClearVector(const Family& family, const void* instruction,
-                                                               PlaceId place, Execute execute) {
+[[gnu::always_inline]] inline void Core::DispatchToVector(const Family& family, const void* instruction, PlaceId place,
+                                                          Execute execute, bool observed) {
   const Work& work = plan_->work;
   WorkAtOnce({work.opcode->name, place, Category::Vector, Pipe::V}, {&family, instruction, nullptr, Scalar().issued},
-             environment_.PriceOnVector(work, place), execute, /*observed=*/false);
+             environment_.PriceOnVector(work, place), execute, observed);
 }
 
 template <Core::EntryKind kKind>

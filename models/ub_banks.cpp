@@ -22,16 +22,34 @@ bool UbBanks::Pattern::operator==(const Pattern& other) const {
   return repeats == other.repeats && std::ranges::equal(streams, other.streams, IsSame);
 }
 
+// Moves the operands to the lowest offsets that have the same conflicts, so that a loop's calls share one pattern.
+void UbBanks::Normalise(Pattern& pattern) const {
+  const uint32_t rowBytes = spec_.bankGroups * kBlockBytes;
+  const uint32_t interleave = spec_.bankInterleave;
+  if (!std::has_single_bit(rowBytes) || !std::has_single_bit(interleave) || interleave < rowBytes) return;
+  const auto staysInItsBanks = [&](const VectorStream& stream) {
+    const uint64_t blocks = pattern.repeats * stream.repeatStride + uint64_t{stream.blocks} * stream.blockStride;
+    return (stream.offset & (interleave - 1)) + blocks * kBlockBytes + rowBytes < interleave;
+  };
+  const bool allStay = std::ranges::all_of(pattern.streams, staysInItsBanks);
+  const uint32_t first = pattern.streams[0].offset & -kBlockBytes;
+  for (VectorStream& stream : pattern.streams) {
+    if (stream.blocks == 0) continue;
+    stream.offset = allStay ? (stream.offset & -interleave) + ((stream.offset - first) & (rowBytes - kBlockBytes))
+                            : stream.offset % (interleave * spec_.banksPerGroup);
+  }
+}
+
 UbBanks::Cycles UbBanks::Serve(const Work& work) {
   constexpr uint64_t kMixer = 0x9E37'79B9'7F4A'7C15;
   Pattern pattern{work.repeats};
-  uint64_t hash = work.repeats;
   for (unsigned i = 0; i < work.streamCount; ++i) {
-    const VectorStream& stream = work.streams[i];
     // An operand that is given twice is read once.
-    if (i == 0 || !IsSame(stream, work.streams[i - 1])) pattern.streams[i] = stream;
-    hash = (hash + stream.offset + stream.repeatStride) * kMixer;
+    if (i == 0 || !IsSame(work.streams[i], work.streams[i - 1])) pattern.streams[i] = work.streams[i];
   }
+  Normalise(pattern);
+  uint64_t hash = work.repeats;
+  for (const VectorStream& stream : pattern.streams) hash = (hash + stream.offset + stream.repeatStride) * kMixer;
   Remembered& entry = remembered_[hash >> std::countl_zero(remembered_.size() - 1)];
   if (entry.pattern != pattern) entry = {pattern, CyclesOf(pattern)};
   return entry.cycles;

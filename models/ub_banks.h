@@ -46,6 +46,7 @@ class UbBanks {
     std::array<uint8_t, kMostBanks> writes = {};
   };
 
+  void Normalise(Pattern& pattern) const;
   Requests RequestsOf(const Pattern& pattern, uint64_t repeat) const;
   double CyclesOfRepeat(const Pattern& pattern, uint64_t repeat) const;
   Cycles CyclesOf(const Pattern& pattern) const;

@@ -47,6 +47,25 @@ Recorder* RecorderFor(Address address) { return SpaceOf(address) == Space::Ub ? 
                 &runner.environment.CostOf(*plan.work.opcode, plan.work.type, place), place);
 }
 
+[[gnu::always_inline]] inline void IssuePlain(KernelRunner& runner, const Family& family, const void* instruction,
+                                              PlaceId place, bool observed) {
+  const auto execute = [&](const Execution& execution)
+                           __attribute__((always_inline)) { return runner.checker.ExecuteAs<true>(execution); };
+  runner.RunningCore().DispatchToVector(family, instruction, place, execute, observed);
+}
+
+[[gnu::noinline]] void IssueWithCare(KernelRunner& runner, Plan& plan, const Family& family, const void* instruction,
+                                     PlaceId place) {
+  Core& core = runner.RunningCore();
+  if (core.Has(Pipe::V) && core.TakeAtOnce(Pipe::V) && runner.checker.IsPlain(core, plan))
+    return IssuePlain(runner, family, instruction, place, runner.environment.isObserved);
+  IssueAny(runner, plan, family, instruction, place);
+}
+
+[[gnu::noinline]] void* LoadObserved(KernelRunner& runner, Operand operand, uint32_t bytes, PlaceId place) {
+  return runner.checker.AccessScalarIn(Space::Ub, runner.RunningCore(), operand, bytes, ScalarMode::Load, place, true);
+}
+
 [[gnu::always_inline]] inline Plan& Describe(KernelRunner& runner, const Family& family, const void* instruction) {
   Plan& plan = runner.RunningCore().NewPlan();
   family.describe(instruction, plan);
@@ -91,11 +110,11 @@ void Issue(const Family& family, const void* instruction) {
   const PlaceId place = runner.Arrive();
   Plan& plan = Describe(runner, family, instruction);
   Core& core = runner.RunningCore();
-  if (!core.IsClear(Pipe::V) || !runner.checker.IsPlain(core, plan)) [[unlikely]]
+  if (!core.IsClear(Pipe::V)) [[unlikely]]
+    return IssueWithCare(runner, plan, family, instruction, place);
+  if (!runner.checker.IsPlain(core, plan)) [[unlikely]]
     return IssueAny(runner, plan, family, instruction, place);
-  core.DispatchToClearVector(family, instruction, place,
-                             [&](const Execution& execution)
-                                 __attribute__((always_inline)) { return runner.checker.ExecuteAs<true>(execution); });
+  IssuePlain(runner, family, instruction, place, /*observed=*/false);
 }
 
 void IssueOnCube(const Family& family, const void* instruction) { Issue(family, instruction); }
@@ -105,8 +124,8 @@ void IssueOnCube(const Family& family, const void* instruction) { Issue(family, 
   if (!loadsFromUb || ThisCore().recorder != nullptr) return AccessAnyScalar(operand, bytes, mode);
   KernelRunner& runner = KernelRunner::Current();
   const PlaceId place = runner.Arrive();
-  if (runner.environment.isObserved)
-    return runner.checker.AccessScalar(runner.RunningCore(), operand, bytes, mode, place);
+  if (runner.environment.isObserved) [[unlikely]]
+    return LoadObserved(runner, operand, bytes, place);
   return runner.checker.AccessScalarIn(Space::Ub, runner.RunningCore(), operand, bytes, ScalarMode::Load, place, false);
 }
 
