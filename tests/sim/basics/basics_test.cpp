@@ -30,6 +30,13 @@ TEST_CASE("Queues order a pipeline under any schedule") {
   CheckAllEqual(RunOn(chip, "queues", {"--schedule", schedule}));
 }
 
+TEST_CASE("Bulk work gives the same bytes on any number of host threads") {
+  const std::string threads = GENERATE("1", "2", "5");
+  const std::string schedule = GENERATE("eager", "lazy");
+  INFO(threads << " " << schedule);
+  CheckAllEqual(RunOn("910b", "bulk", {"--threads", threads, "--schedule", schedule}));
+}
+
 TEST_CASE("A misused queue or copy is one finding at its line") {
   struct Fault {
     const char* kind;
