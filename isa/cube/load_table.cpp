@@ -19,7 +19,7 @@ struct Shapes {
 
 Shapes ShapesOf(const LoadTable& load, Arch arch) {
   const bool bias = SpaceOf(load.dst.address) == Space::BiasTable;
-  const int64_t unit = !bias ? 128 : arch == Arch::V3510 ? 32 : 64;
+  const int64_t unit = !bias ? load.fixBufferUnit : arch == Arch::V3510 ? 32 : 64;
   const int64_t read = load.lengthInBytes ? load.blockLen / kBlockBytes * kBlockBytes : load.blockLen * unit;
   const int64_t written = read * BitsOf(load.dstType) / BitsOf(load.srcType);
   // The gaps of the Fixpipe buffer run from start to start.

@@ -13,6 +13,7 @@ struct LoadTable {
   DataType dstType, srcType;
   uint32_t blockCount, blockLen, srcGap, dstGap;
   bool lengthInBytes = false;
+  uint32_t fixBufferUnit = 128;  // The 950's intrinsic counts in 64 B.
 };
 
 }  // namespace ascsim::cube

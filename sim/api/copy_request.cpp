@@ -37,20 +37,22 @@ void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypas
     copy.padding.leftBytes = request.leftElements * BytesOf(request.type);
     copy.padding.rightBytes = request.rightElements * BytesOf(request.type);
   }
-  copy.blocks = {request.blockCount, PitchOf(copy, to, request.dstGap), PitchOf(copy, from, request.srcGap)};
+  copy.blocks = {request.blockCount, request.dstGap, request.srcGap};
+  if (!request.gapsArePitches)
+    copy.blocks = {request.blockCount, PitchOf(copy, to, request.dstGap), PitchOf(copy, from, request.srcGap)};
+  if (from == Space::Gm && to == Space::L1) std::ranges::copy(control.l1Loops, copy.loops);
   if (from == Space::Gm && to == Space::Ub) std::ranges::copy(control.loadLoops, copy.loops);
   if (from == Space::Ub && to == Space::Gm) std::ranges::copy(control.storeLoops, copy.loops);
   ascsim::Issue(copy);
 }
 
-void SetCopyLoops(bool towardsGm, CopyLoop inner, CopyLoop outer) {
+void SetCopyLoops(CopyLoop* loops, CopyLoop inner, CopyLoop outer) {
   if (CurrentSimulator().Chip().arch != Arch::V3510) Unsupported("this chip's copies have no loop mode");
   constexpr uint32_t kCountLimit = 1 << 21;
   if (std::max(inner.count, outer.count) >= kCountLimit) {
     return Report(FindingKind::BadParameter, nullptr, "the loop sizes are %u and %u, but must be below %u", inner.count,
                   outer.count, kCountLimit);
   }
-  CopyLoop* loops = towardsGm ? ThisCore().transfer.storeLoops : ThisCore().transfer.loadLoops;
   loops[0] = inner;
   loops[1] = outer;
 }

@@ -15,6 +15,7 @@
 #include "ascendc/list_tensor.h"
 #include "ascendc/pipe.h"
 #include "ascendc/scalar.h"
+#include "ascendc/scalar_intrinsics.h"
 #include "ascendc/shaped_copy.h"
 #include "ascendc/software_sync.h"
 #include "ascendc/std.h"
@@ -24,6 +25,7 @@
 #include "ascendc/tensor.h"
 #include "ascendc/type_codes.h"
 #include "ascendc/unsupported.h"
+#include "ascendc/vector/intrinsics.h"
 #include "ascendc/vector/vector.h"
 #include "ascendc/workspace.h"
 

@@ -1,19 +1,14 @@
-// The compiler's intrinsics beneath DataCopy, DataCopyPad and the atomic modes, as on the 310P and 910B. Their stream
-// id selects an address translation, of which kernels have one.
+// The compiler's intrinsics beneath DataCopy, DataCopyPad and the atomic modes. Their stream id selects an address
+// translation, of which kernels have one.
 #pragma once
 
 #include <cstdint>
 
 #include "ascendc/atomic.h"
 #include "ascendc/data_copy.h"
+#include "ascendc/pointers.h"
 
 namespace ascsim {
-
-template <Space kSpace>
-Operand OperandIn(const void* pointer) {
-  const auto address = reinterpret_cast<Address>(pointer);
-  return {kSpace == Space::Gm ? address : LocalAddress(kSpace, address)};
-}
 
 template <Space kFrom, Space kTo>
 void CopyIntrinsic(void* dst, const void* src, uint8_t /*stream*/, Field16 count, Field16 length, Field16 srcGap,
@@ -30,6 +25,18 @@ void PaddedCopyIntrinsic(void* dst, const void* src, uint8_t /*stream*/, Field16
                  WithPadding<T>(PaddedBlocksOf<T, AscendC::PaddingMode::Normal>(blocks), {false, left, right, 0}));
 }
 
+// The 950's copies count bytes, and their strides run from start to start. Blocks that touch in local memory are padded
+// as one.
+template <Space kFrom, Space kTo, class T>
+void PitchedCopy(void* dst, const T* src, uint32_t count, uint32_t bytes, Field8 left, Field8 right, bool padsWithValue,
+                 uint8_t cacheMode, int64_t srcPitch, int64_t dstPitch) {
+  const bool touch = (kFrom == Space::Gm ? dstPitch : srcPitch) == bytes && left + right == 0;
+  rt::CopyBlocks(OperandIn<kTo>(dst), OperandIn<kFrom>(src),
+                 {kDataTypeOf<Pointee<T>>, touch ? CopyForm::Compact : CopyForm::Padded, count, bytes, srcPitch,
+                  dstPitch, left, right, left + right == 0 && !padsWithValue, true},
+                 BypassesL2(cacheMode));
+}
+
 inline void SetAtomicOp(AtomicOp op) { EnableAtomics({op, ThisCore().transfer.atomic.type}); }
 
 }  // namespace ascsim
@@ -37,6 +44,7 @@ inline void SetAtomicOp(AtomicOp op) { EnableAtomics({op, ThisCore().transfer.at
 static constexpr auto& copy_gm_to_ubuf = ascsim::CopyIntrinsic<ascsim::Space::Gm, ascsim::Space::Ub>;
 static constexpr auto& copy_ubuf_to_gm = ascsim::CopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm>;
 static constexpr auto& copy_ubuf_to_ubuf = ascsim::CopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Ub>;
+static constexpr auto& copy_ubuf_to_cbuf = ascsim::CopyIntrinsic<ascsim::Space::Ub, ascsim::Space::L1>;
 static constexpr auto& copy_cbuf_to_gm = ascsim::CopyIntrinsic<ascsim::Space::L1, ascsim::Space::Gm>;
 
 static constexpr auto& copy_gm_to_ubuf_align_b8 =
@@ -51,6 +59,23 @@ static constexpr auto& copy_ubuf_to_gm_align_b16 =
     ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint16_t>;
 static constexpr auto& copy_ubuf_to_gm_align_b32 =
     ascsim::PaddedCopyIntrinsic<ascsim::Space::Ub, ascsim::Space::Gm, uint32_t>;
+
+#if ASCSIM_ARCH == 3510
+template <class T, class... Rest>
+void copy_gm_to_ubuf_align_v2(T* dst, const T* src, uint8_t /*stream*/, Rest... rest) {
+  ascsim::PitchedCopy<ascsim::Space::Gm, ascsim::Space::Ub>(dst, src, rest...);
+}
+template <class T, class... Rest>
+void copy_gm_to_cbuf_align_v2(T* dst, const T* src, uint8_t /*stream*/, Rest... rest) {
+  ascsim::PitchedCopy<ascsim::Space::Gm, ascsim::Space::L1>(dst, src, rest...);
+}
+template <class T>
+void copy_ubuf_to_gm_align_v2(void* dst, const T* src, uint8_t /*stream*/, uint32_t count, uint32_t bytes,
+                              uint8_t cacheMode, int64_t dstPitch, int64_t srcPitch) {
+  ascsim::PitchedCopy<ascsim::Space::Ub, ascsim::Space::Gm>(dst, src, count, bytes, 0, 0, false, cacheMode, srcPitch,
+                                                            dstPitch);
+}
+#endif
 
 inline void set_mov_pad_val(uint64_t bits) { AscendC::SetPadValue(bits); }
 

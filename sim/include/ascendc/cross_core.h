@@ -7,7 +7,8 @@
 #include "ascendc/system.h"
 
 // The address of the hardware's flag unit. The simulated one is always connected.
-inline void set_ffts_base_addr(uint64_t /*address*/) {}
+inline void set_ffts_base_addr(uint64_t address) { ascsim::ThisCore().resources.flagUnitAddress = address; }
+inline int64_t get_ffts_base_addr() { return static_cast<int64_t>(ascsim::ThisCore().resources.flagUnitAddress); }
 
 // `message` holds the mode in bits 4 and 5, and the id in bits 8 to 11.
 inline void ffts_cross_core_sync(pipe_t pipe, uint64_t message) {

@@ -55,6 +55,11 @@ CopyRequest WithPadding(CopyRequest request, const AscendC::DataCopyPadExtParams
   return request;
 }
 
+inline CopyLoop* LoopsOf(AscendC::DataCopyMVType direction) {
+  TransferControl& control = ThisCore().transfer;
+  return direction == AscendC::DataCopyMVType::UB_TO_OUT ? control.storeLoops : control.loadLoops;
+}
+
 }  // namespace ascsim
 
 namespace AscendC {
@@ -123,13 +128,13 @@ inline void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType directio
   const auto loop = [](uint32_t count, uint64_t dstPitch, uint64_t srcPitch) {
     return ascsim::CopyLoop{count, static_cast<int64_t>(dstPitch), static_cast<int64_t>(srcPitch)};
   };
-  ascsim::rt::SetCopyLoops(direction == DataCopyMVType::UB_TO_OUT,
+  ascsim::rt::SetCopyLoops(ascsim::LoopsOf(direction),
                            loop(loops.loop1Size, loops.loop1DstStride, loops.loop1SrcStride),
                            loop(loops.loop2Size, loops.loop2DstStride, loops.loop2SrcStride));
 }
 
 inline void ResetLoopModePara(DataCopyMVType direction) {
-  ascsim::rt::SetCopyLoops(direction == DataCopyMVType::UB_TO_OUT, {}, {});
+  ascsim::rt::SetCopyLoops(ascsim::LoopsOf(direction), {}, {});
 }
 
 }  // namespace AscendC

@@ -24,7 +24,7 @@ using std::index_sequence, std::index_sequence_for, std::integer_sequence, std::
 using std::is_array, std::is_array_v, std::is_class, std::is_class_v, std::is_union, std::is_union_v;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_same, std::is_same_v;
 using std::is_const, std::is_const_v, std::is_function, std::is_function_v, std::is_void, std::is_void_v;
-using std::is_integral, std::is_integral_v, std::is_pointer, std::is_pointer_v, std::is_unsigned, std::is_unsigned_v;
+using std::is_pointer, std::is_pointer_v, std::is_unsigned, std::is_unsigned_v;
 using std::is_lvalue_reference, std::is_lvalue_reference_v, std::is_rvalue_reference, std::is_rvalue_reference_v;
 using std::is_reference, std::is_reference_v, std::remove_reference, std::remove_reference_t;
 using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::void_t;

@@ -18,12 +18,14 @@ struct CopyRequest {
   uint8_t leftElements = 0;
   uint8_t rightElements = 0;
   bool repeatsFirstElement = false;
+  bool gapsArePitches = false;  // In bytes from start to start, as the 950's intrinsics have them.
 };
 
 namespace rt {
 
 void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypassesL2 = false);
-void SetCopyLoops(bool towardsGm, CopyLoop inner, CopyLoop outer);
+// `loops` are in TransferControl.
+void SetCopyLoops(CopyLoop* loops, CopyLoop inner, CopyLoop outer);
 
 }  // namespace rt
 }  // namespace ascsim

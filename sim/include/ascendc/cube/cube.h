@@ -10,3 +10,4 @@
 #include "ascendc/cube/load_3d.h"
 #include "ascendc/cube/load_image.h"
 #include "ascendc/cube/mmad.h"
+#include "ascendc/cube/product_intrinsics.h"

@@ -189,17 +189,3 @@ void Scatter(T* baseAddr, S& srcReg, V& index, MaskReg mask) {
 }
 
 }  // namespace ascsim::reg::api
-
-// The intrinsic under StoreUnAlignPost.
-inline constexpr struct PostUpdateTag {
-} POST_UPDATE;
-
-template <class T>
-void vstas(AscendC::Reg::UnalignReg& ureg, T*& dstAddr, int32_t stride, PostUpdateTag) {
-  AscendC::Reg::StoreUnAlignPost(dstAddr, ureg, stride);
-}
-
-template <class T>
-void vstas(AscendC::Reg::UnalignReg& ureg, T* dstAddr, int32_t offset) {
-  ascsim::reg::Flush(ureg, dstAddr + offset, false);
-}

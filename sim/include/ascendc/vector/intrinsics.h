@@ -3,18 +3,10 @@
 #pragma once
 
 #include "ascendc/data_copy.h"
+#include "ascendc/vector/moving_intrinsics.h"
 #include "ascendc/vector/vector.h"
 
 namespace ascsim {
-
-template <class T>
-AscendC::LocalTensor<T> UbTensorAt(const T* pointer) {
-  AscendC::TBuffAddr address;
-  address.bufferAddr =
-      static_cast<uint32_t>(LocalAddress(Space::Ub, reinterpret_cast<Address>(pointer)) - LocalAddress(Space::Ub, 0));
-  address.logicPos = static_cast<uint8_t>(AscendC::TPosition::VECCALC);
-  return AscendC::LocalTensor<T>(address);
-}
 
 inline VectorForm RawForm(uint32_t repeats, const AscendC::UnaryRepeatParams& strides) {
   return {LanesInRegister(repeats), strides};
@@ -121,6 +113,7 @@ ASCSIM_SCALAR_INTRINSIC(vmaxs, Maxs)
 ASCSIM_SCALAR_INTRINSIC(vmins, Mins)
 ASCSIM_SCALAR_INTRINSIC(vlrelu, LeakyRelu)
 ASCSIM_SCALAR_INTRINSIC(vaxpy, Axpy)
+ASCSIM_SCALAR_INTRINSIC(vshl, ShiftLeft)
 
 ASCSIM_BINARY_INTRINSIC(vadd, Add)
 ASCSIM_BINARY_INTRINSIC(vsub, Sub)
@@ -149,6 +142,9 @@ ASCSIM_CONVERSION_INTRINSIC(vconv_s322f32, float, int32_t, CAST_NONE)
 ASCSIM_CONVERSION_INTRINSIC(vconv_s322s16, int16_t, int32_t, CAST_NONE)
 ASCSIM_CONVERSION_INTRINSIC(vconv_s322s64, int64_t, int32_t, CAST_NONE)
 ASCSIM_CONVERSION_INTRINSIC(vconv_s642s32, int32_t, int64_t, CAST_NONE)
+ASCSIM_CONVERSION_INTRINSIC(vconv_s42f16, half, int4b_t, CAST_NONE)
+ASCSIM_CONVERSION_INTRINSIC(vconv_f162s4, int4b_t, half, CAST_NONE)
+ASCSIM_CONVERSION_INTRINSIC(vconv_deq, half, int32_t, CAST_NONE)
 ASCSIM_CONVERSION_INTRINSIC(vconv_f322f16o, half, float, CAST_ODD)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f322f16, half, float)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f322bf16, bfloat16_t, float)
@@ -156,6 +152,7 @@ ASCSIM_ROUNDING_INTRINSICS(vconv_f322f32, float, float)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f322s16, int16_t, float)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f322s32, int32_t, float)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f322s64, int64_t, float)
+ASCSIM_ROUNDING_INTRINSICS(vconv_f162s4, int4b_t, half)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f162s8, int8_t, half)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f162u8, uint8_t, half)
 ASCSIM_ROUNDING_INTRINSICS(vconv_f162s16, int16_t, half)

@@ -21,6 +21,10 @@ struct CubeControl {
   cube::FixpipeBatch batch;
   uint64_t quantParameter = 0;
   Operand quantParameters = {};
+  // Registers that only intrinsics use, packed as the chip has them.
+  uint64_t nzLayout = 0;
+  uint64_t resultChannels = 0;
+  uint64_t resultTables = 0;
 };
 
 }  // namespace ascsim

@@ -25,6 +25,7 @@ struct ResourceControl {
   uint32_t mutexesInUse = 0;
   uint32_t arrayBytes[kLocalSpaceCount] = {};  // Arrays that the kernel declares come first in each memory.
   uint8_t* systemWorkspace = nullptr;
+  uint64_t flagUnitAddress = 0;
 };
 
 }  // namespace ascsim

@@ -11,6 +11,7 @@ struct VectorControl {
   bool counterMode = false;
   uint64_t ctrl = ctrl::kAtLaunch;
   uint64_t deqScale = 0;
+  uint32_t blockLists[8][8] = {};  // VA0 to VA7, as offsets in UB.
 };
 
 }  // namespace ascsim
