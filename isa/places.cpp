@@ -1,11 +1,28 @@
 #include "isa/places.h"
 
 #include <algorithm>
+#include <string_view>
 
 namespace ascsim {
+namespace {
+
+// Users bring that library, so the compiler takes it for theirs.
+bool IsOfTensorApi(const Frame& frame) {
+  const std::string_view file = frame.file;
+  return std::string_view(frame.function).starts_with("AscendC::Te::") && file.find("/tensor_api/") != file.npos;
+}
+
+// The C++ API enters vector functions through asc_vf_call too.
+bool IsOfCApi(const char* function) {
+  const std::string_view name = function != nullptr ? function : "";
+  return name.starts_with("asc_") && name != "asc_vf_call";
+}
+
+}  // namespace
 
 PlaceId Places::Child(PlaceId parent, const Site* site, const char* region) {
-  const auto [entry, isNew] = ids_.try_emplace({parent, site, region}, static_cast<PlaceId>(nodes_.size()));
+  const bool inCApi = site != nullptr && site->depth > 0 ? IsOfCApi(site->api) : InCApi(parent);
+  const auto [entry, isNew] = ids_.try_emplace({parent, site, region, inCApi}, static_cast<PlaceId>(nodes_.size()));
   if (isNew) nodes_.push_back(entry->first);
   return entry->second;
 }
@@ -15,6 +32,7 @@ std::vector<Frame> Places::Stack(PlaceId place) const {
   for (; place != 0; place = Parent(place)) {
     if (const Site* site = nodes_[place].site) stack.insert(stack.end(), site->frames, site->frames + site->depth);
   }
+  std::erase_if(stack, IsOfTensorApi);
   return stack;
 }
 
@@ -29,6 +47,14 @@ std::string Places::Api(PlaceId place) const {
     if (site != nullptr && site->depth > 0) return site->api != nullptr ? site->api : "";
   }
   return "";
+}
+
+bool Places::InTensorApi(PlaceId place) const {
+  for (; place != 0; place = Parent(place)) {
+    const Site* site = nodes_[place].site;
+    if (site != nullptr && site->depth > 0) return IsOfTensorApi(site->frames[0]);
+  }
+  return false;
 }
 
 bool Places::Polls(PlaceId place) const {

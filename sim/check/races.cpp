@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "isa/c_wording.h"
+
 namespace ascsim {
 namespace {
 
@@ -119,6 +121,7 @@ void RaceReporter::Finish(std::vector<Finding>& findings) const {
     const auto race = fixes_.find({finding.locations[0].place, finding.locations[1].place});
     if (race != fixes_.end()) finding.fix = FixFor(race->second);
   }
+  for (Finding& finding : findings) WordFixForCApi(environment_.places, finding);
 }
 
 void RaceReporter::NoteAutoSync(Pipe from, Pipe to, PlaceId place) {

@@ -28,8 +28,26 @@ alias_headers(kernel_operator.h micro_api/kernel_micro_intf kernel_event kernel_
   impl/dav_c220/kernel_operator_reg_others_impl utils/debug/asc_assert utils/debug/asc_dump utils/debug/asc_printf)
 
 foreach(name algorithm cmath tuple type_traits utility)
-  alias_headers(ascendc/std.h std/${name} utils/std/${name} lib/std/${name})
+  alias_headers(ascendc/std.h std/${name} utils/std/${name} lib/std/${name} include/utils/std/${name})
 endforeach()
+
+# AscendC::Te includes some of these by their paths in the vendor's repository.
+foreach(name algorithm/max algorithm/min cmath/abs cmath/ceil_align cmath/ceil_division cmath/divide cmath/sqrt)
+  alias_headers(ascendc/std.h impl/utils/std/${name})
+endforeach()
+foreach(name conditional decay enable_if integral_constant is_base_of is_const is_constant is_convertible
+        is_floating_point is_integral is_one_of is_same is_tuple remove_cv remove_cvref remove_reference)
+  alias_headers(ascendc/std.h impl/utils/std/type_traits/${name})
+endforeach()
+alias_headers(utils/base/sys_constants.h utils/base/sys_macros utils/common_types include/utils/base/sys_constants
+  include/utils/base/sys_macros include/utils/common_types)
+
+foreach(name atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sync sys_var vector_compute
+        vector_datamove)
+  alias_headers(c_api/asc_simd.h c_api/${name}/${name})
+endforeach()
+alias_headers(c_api/asc_simd.h include/c_api/asc_simd c_api/utils_intf c_api/reg_compute/reg_convert
+  c_api/reg_compute/reg_load c_api/reg_compute/reg_store c_api/reg_compute/reg_vector)
 
 foreach(folder lib lib/matmul lib/matrix/matmul adv_api/matmul matmul)
   alias_headers(ascendc/matmul/matmul.h ${folder}/matmul_intf ${folder}/matmul ${folder}/matmul_client

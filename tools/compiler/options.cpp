@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <initializer_list>
 
+#include "tools/compiler/tensor_api.h"
 #include "tools/session/installation.h"
 
 namespace ascsim::compiler {
@@ -181,6 +182,11 @@ class Parser {
     for (const std::string flag : {"-I", "-iquote", "-isystem", "-idirafter", "-include"}) {
       if (!TakeValue(flag)) continue;
       if (IsOurIncludeDir(value_)) return true;
+      if (const auto folders = VendorFolders(value_); flag != "-include" && !folders.empty()) {
+        for (const fs::path& folder : folders) Append(options_.searchFlags, {"-idirafter", folder});
+        systemDirs_.insert(systemDirs_.end(), folders.begin(), folders.end());
+        return true;
+      }
       Append(options_.searchFlags, {flag, value_});
       const bool searchedFirst = flag == "-I" || flag == "-iquote";
       (flag == "-include" ? options_.forcedIncludes

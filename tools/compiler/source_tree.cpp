@@ -1,6 +1,7 @@
 #include "tools/compiler/source_tree.h"
 
 #include <algorithm>
+#include "tools/compiler/tensor_api.h"
 
 namespace ascsim::compiler {
 namespace {
@@ -86,7 +87,7 @@ void SourceTree::AddInclude(const std::string& name, const fs::path& folder) {
   };
   if (!folder.empty() && addFrom(folder)) return;
   for (const fs::path& candidate : includeDirs_) {
-    if (addFrom(candidate)) return;
+    if (!IsOursInstead(candidate, name) && addFrom(candidate)) return;
   }
   outsideHeaders_.insert(name);
 }

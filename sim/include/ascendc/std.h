@@ -16,7 +16,7 @@ namespace Std {
 using std::add_const, std::add_const_t, std::add_cv, std::add_cv_t, std::add_volatile, std::add_volatile_t;
 using std::add_lvalue_reference, std::add_lvalue_reference_t, std::add_rvalue_reference, std::add_rvalue_reference_t;
 using std::add_pointer, std::add_pointer_t, std::remove_pointer, std::remove_pointer_t;
-using std::bool_constant, std::false_type, std::integral_constant, std::true_type;
+using std::bool_constant, std::false_type, std::true_type;
 using std::conditional, std::conditional_t, std::decay, std::decay_t, std::enable_if, std::enable_if_t;
 using std::declval, std::forward, std::move;
 using std::forward_as_tuple, std::get, std::ignore, std::make_tuple, std::tie;
@@ -50,6 +50,9 @@ inline constexpr bool is_one_of_v = (std::is_same_v<T, Candidates> || ...);
 template <class T, class... Candidates>
 using is_one_of = bool_constant<is_one_of_v<T, Candidates...>>;
 
+template <class T, T kValue, T... kCandidates>
+using is_one_of_value = bool_constant<((kValue == kCandidates) || ...)>;
+
 template <class T>
 inline constexpr bool is_floating_point_v =
     std::is_floating_point_v<T> || is_one_of_v<std::remove_cv_t<T>, half, bfloat16_t>;
@@ -65,8 +68,29 @@ struct is_tuple<const T> : is_tuple<T> {};
 template <class T>
 inline constexpr bool is_tuple_v = is_tuple<T>::value;
 
+using ignore_t = std::remove_const_t<decltype(std::ignore)>;
+template <class T, T... kValues>
+using IntegerSequence = std::integer_sequence<T, kValues...>;
+
+// A type of its own, so that arithmetic on two of them gives another.
+template <class T, T kValue>
+struct integral_constant : std::integral_constant<T, kValue> {
+  using type = integral_constant;
+};
 template <size_t kValue>
 using Int = integral_constant<size_t, kValue>;
+
+#define ASCSIM_INT_OPERATOR(op)                          \
+  template <size_t kA, size_t kB>                        \
+  constexpr Int<(kA op kB)> operator op(Int<kA>, Int<kB>) { \
+    return {};                                           \
+  }
+ASCSIM_INT_OPERATOR(+)
+ASCSIM_INT_OPERATOR(-)
+ASCSIM_INT_OPERATOR(*)
+ASCSIM_INT_OPERATOR(/)
+ASCSIM_INT_OPERATOR(%)
+#undef ASCSIM_INT_OPERATOR
 template <auto kValue, class T>
 struct is_constant : false_type {};
 template <auto kValue, class T, T kHeld>
@@ -95,6 +119,10 @@ T sqrt(T value) {
   return static_cast<T>(__builtin_sqrt(static_cast<double>(value)));
 }
 
+template <class T, class U>
+constexpr auto divide(T value, U divisor) {
+  return value / divisor;
+}
 template <class T, class U>
 constexpr auto ceil_division(T value, U divisor) {
   return divisor == 0 ? 0 : (value + divisor - 1) / divisor;

@@ -145,6 +145,7 @@ void ExtractDeviceCode(Module& module, const Qualifiers& qualifiers, const Setti
   }
 
   PlaceLocalArrays(module, qualifiers);
+  CountLoopTrips(module);
 
   std::vector<GlobalValue*> roots;
   for (GlobalAlias& alias : module.aliases()) SetDeviceLinkage(alias, qualifiers, settings);

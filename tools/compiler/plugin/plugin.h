@@ -58,6 +58,9 @@ void MoveToStart(llvm::IRBuilder<>& builder, llvm::Function& function);
 // local_arrays.cpp
 void PlaceLocalArrays(llvm::Module& module, const Qualifiers& qualifiers);
 
+// loop_trips.cpp
+void CountLoopTrips(llvm::Module& module);
+
 // instrument.cpp
 void Instrument(llvm::Module& module, const Settings& settings);
 

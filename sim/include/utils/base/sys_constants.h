@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "ascendc/constants.h"
+#include "ascendc/position.h"
 #include "ascendc/system.h"
 
 // The 910B's runtime keeps the end of UB and of L1.
