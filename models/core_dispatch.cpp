@@ -202,6 +202,7 @@ void Core::ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
   const auto conflicts = [&](const Access& access) {
     return (writes || access.Writes()) && access.footprint.Overlaps(scalar);
   };
+  const auto isOfCApi = [&](const Access& access) { return environment_.places.InCApi(access.place); };
   PipeSet found = 0;
   uint64_t latest = 0;
   for (pipes &= queued_; pipes != 0; pipes &= pipes - 1) {
@@ -212,6 +213,7 @@ void Core::ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
       const Plan& plan = *queue[i].plan;
       const bool mightTouch = plan.touchesMore && SpaceOf(bytes.begin) == Space::Ub;
       if (!mightTouch && std::ranges::none_of(plan.accesses, conflicts)) continue;
+      if (environment_.places.InCApi(queue[i].event.place) || std::ranges::any_of(plan.accesses, isOfCApi)) continue;
       found = 1U << index;
       latest = queue[i].event.serial;
     }

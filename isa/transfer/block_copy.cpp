@@ -67,7 +67,11 @@ void CheckPadded(const BlockCopy& copy, Plan& plan) {
                 NameOf(copy.type));
     plan.Suggest("Give blockLen in bytes: the number of elements times sizeof(T).");
   }
-  if (copy.blocks.count > 1) {
+  if (copy.blocks.count > 1 && copy.blocksMayOverlap) {
+    const auto most = [](Operand side) { return (int64_t{1} << (SpaceOf(side.address) == Space::Gm ? 40 : 21)) - 1; };
+    plan.RequireRange("the stride of src", copy.blocks.srcPitch, 0, most(copy.src));
+    plan.RequireRange("the stride of dst", copy.blocks.dstPitch, 0, most(copy.dst));
+  } else if (copy.blocks.count > 1) {
     CheckGap(plan, "srcStride", copy.src, copy.blocks.srcPitch - bytes, -bytes);
     CheckGap(plan, "dstStride", copy.dst, copy.blocks.dstPitch - bytes, 0);
   }

@@ -42,6 +42,7 @@ struct BlockCopy {
   CopyForm form = CopyForm::Aligned;
   AtomicMode atomic;  // Counts only if `dst` is in GM.
   bool bypassesL2 = false;
+  bool blocksMayOverlap = false;  // The kernel gave pitches, and not gaps.
 };
 
 }  // namespace ascsim

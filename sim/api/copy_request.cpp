@@ -30,7 +30,8 @@ void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypas
                  .type = request.type,
                  .form = request.form,
                  .atomic = control.atomic,
-                 .bypassesL2 = bypassesL2};
+                 .bypassesL2 = bypassesL2,
+                 .blocksMayOverlap = request.gapsArePitches};
   copy.padding.value = control.padValue;
   copy.padding.repeatsFirstElement = request.repeatsFirstElement;
   if (request.form == CopyForm::Padded) {

@@ -221,11 +221,13 @@ void Checker::Track(const Core& core, const Access& access, Accessor& accessor) 
       [&](Interval run) { AddToHistory(core, shadow, space, OffsetsOf(run), accessor); });
 }
 
-// The compiler orders V after V, and the scalar unit against V, MTE2 and MTE3, on the vector side only.
+// The compiler orders V after V, and the scalar unit against V, MTE2 and MTE3, on the vector side only and
+// never for a call of the C API.
 bool Checker::AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const {
   const Record& later = accessor.record;
   if (!rules_.autoSync || core.Kind() == CoreKind::Cube || earlier.core != later.core) return false;
   if (earlier.order < accessor.blockBegan) return false;
+  if (environment_.places.InCApi(earlier.place) || environment_.places.InCApi(later.place)) return false;
   if (earlier.pipe == Pipe::V && later.pipe == Pipe::V) return true;
   const Record& scalar = earlier.pipe == Pipe::S ? earlier : later;
   const Record& other = earlier.pipe == Pipe::S ? later : earlier;

@@ -39,8 +39,10 @@ foreach(name conditional decay enable_if integral_constant is_base_of is_const i
         is_floating_point is_integral is_one_of is_same is_tuple remove_cv remove_cvref remove_reference)
   alias_headers(ascendc/std.h impl/utils/std/type_traits/${name})
 endforeach()
-alias_headers(utils/base/sys_constants.h utils/base/sys_macros utils/common_types include/utils/base/sys_constants
-  include/utils/base/sys_macros include/utils/common_types)
+foreach(folder utils include/utils)
+  alias_headers(ascendc/system.h ${folder}/base/sys_constants ${folder}/base/sys_macros)
+  alias_headers(ascendc/position.h ${folder}/common_types)
+endforeach()
 
 foreach(name atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sync sys_var vector_compute
         vector_datamove)

@@ -24,8 +24,8 @@ using std::index_sequence, std::index_sequence_for, std::integer_sequence, std::
 using std::is_array, std::is_array_v, std::is_class, std::is_class_v, std::is_union, std::is_union_v;
 using std::is_base_of, std::is_base_of_v, std::is_convertible, std::is_convertible_v, std::is_same, std::is_same_v;
 using std::is_const, std::is_const_v, std::is_function, std::is_function_v, std::is_void, std::is_void_v;
-using std::is_pointer, std::is_pointer_v, std::is_unsigned, std::is_unsigned_v;
 using std::is_lvalue_reference, std::is_lvalue_reference_v, std::is_rvalue_reference, std::is_rvalue_reference_v;
+using std::is_pointer, std::is_pointer_v, std::is_unsigned, std::is_unsigned_v;
 using std::is_reference, std::is_reference_v, std::remove_reference, std::remove_reference_t;
 using std::remove_const, std::remove_const_t, std::remove_cv, std::remove_cv_t, std::void_t;
 using std::remove_extent, std::remove_extent_t, std::remove_volatile, std::remove_volatile_t;
@@ -80,10 +80,10 @@ struct integral_constant : std::integral_constant<T, kValue> {
 template <size_t kValue>
 using Int = integral_constant<size_t, kValue>;
 
-#define ASCSIM_INT_OPERATOR(op)                          \
-  template <size_t kA, size_t kB>                        \
+#define ASCSIM_INT_OPERATOR(op)                             \
+  template <size_t kA, size_t kB>                           \
   constexpr Int<(kA op kB)> operator op(Int<kA>, Int<kB>) { \
-    return {};                                           \
+    return {};                                              \
   }
 ASCSIM_INT_OPERATOR(+)
 ASCSIM_INT_OPERATOR(-)
@@ -91,6 +91,15 @@ ASCSIM_INT_OPERATOR(*)
 ASCSIM_INT_OPERATOR(/)
 ASCSIM_INT_OPERATOR(%)
 #undef ASCSIM_INT_OPERATOR
+
+template <class T>
+struct is_integral : std::is_integral<T> {};
+template <class T>
+struct is_integral<const T> : is_integral<T> {};
+template <class T, T kValue>
+struct is_integral<integral_constant<T, kValue>> : true_type {};
+template <class T>
+inline constexpr bool is_integral_v = is_integral<T>::value;
 template <auto kValue, class T>
 struct is_constant : false_type {};
 template <auto kValue, class T, T kHeld>

@@ -23,6 +23,9 @@ constexpr int32_t g_coreType = AscendC::AIC;
 constexpr int32_t g_coreType = AscendC::AIV;
 #endif
 
+#define ASC_IS_AIC ASCEND_IS_AIC
+#define ASC_IS_AIV ASCEND_IS_AIV
+
 namespace ascsim::rt {
 
 // The system counter, which runs at a rate of its own.

@@ -12,7 +12,6 @@
 #include "ascendc/c_api/sort.h"
 #include "ascendc/c_api/sync.h"
 #include "ascendc/c_api/system.h"
-#include "utils/base/sys_constants.h"
 
 #if ASCSIM_ARCH == 2201
 #include "ascendc/c_api/vector.h"
