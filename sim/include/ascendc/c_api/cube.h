@@ -5,6 +5,7 @@
 #include "ascendc/cube/product_intrinsics.h"
 
 ASCSIM_FORWARD_WITH_SYNC_FORM(asc_mmad, mad)
+ASCSIM_FORWARD_WITH_SYNC_FORM(asc_mmad_s4, mad_s4)
 ASCSIM_FORWARD_WITH_SYNC_FORM(asc_copy_l0c2gm, ascsim::cube::MoveResult<ascsim::Space::Gm>)
 
 inline void asc_enable_hf32() { AscendC::SetHF32Mode(true); }
@@ -30,7 +31,6 @@ inline void asc_set_l0c2gm_quant_post(uint64_t /*parameter*/) {}
 
 #if ASCSIM_ARCH == 2201
 
-ASCSIM_FORWARD_WITH_SYNC_FORM(asc_mmad_s4, mad_s4)
 ASCSIM_FORWARD_WITH_SYNC_FORM(asc_copy_l0c2l1, ascsim::cube::MoveResult<ascsim::Space::L1>)
 ASCSIM_FORWARD(asc_set_l0c_copy_params, AscendC::SetFixpipeNz2ndFlag)
 
