@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ascsim/runtime.h"
+#include "sim/matmul/forward.h"
 #include "sim/runtime/simulator.h"
 
 namespace ascsim::rt {
@@ -44,6 +45,7 @@ void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypas
   if (from == Space::Gm && to == Space::L1) std::ranges::copy(control.l1Loops, copy.loops);
   if (from == Space::Gm && to == Space::Ub) std::ranges::copy(control.loadLoops, copy.loops);
   if (from == Space::Ub && to == Space::Gm) std::ranges::copy(control.storeLoops, copy.loops);
+  if (from == Space::Ub && to == Space::L1 && matmul::ForwardThroughGm(copy)) return;
   ascsim::Issue(copy);
 }
 

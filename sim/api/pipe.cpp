@@ -7,6 +7,7 @@
 
 #include "ascsim/runtime.h"
 #include "sim/api/buffer_sync.h"
+#include "sim/matmul/forward.h"
 #include "sim/runtime/simulator.h"
 
 namespace ascsim {
@@ -202,12 +203,18 @@ void InitQueue(QueueState& queue, BufferSlots& slots, Arena& arena, uint32_t cou
   ChargeCall();
   const Space space = queue.kind->space;
   AttachBuffers(queue, TakeSlots(slots, count), count);
-  const uint64_t total = arena.next - arena.begin + uint64_t{count} * WholeBlocks(bytes);
-  bool overflows = false;
+  const uint64_t own = uint64_t{count} * WholeBlocks(bytes);
+  const CoreState& core = ThisCore();
+  if (queue.kind->tscm != QueueKind::Tscm::No && core.subBlocks > 1) matmul::NoteTscmQueue(own);
+  // The vector cores' buffers follow one another.
+  const uint64_t others = queue.kind->tscm == QueueKind::Tscm::Apart ? own * (core.subBlocks - 1) : 0;
+  const uint64_t total = arena.next - arena.begin + own + others;
+  bool overflows = Overflows(arena, core.subBlock == 0 ? 0 : others);
   for (Buffer& buffer : std::span(queue.buffers, count)) {
     PlaceBuffer(queue, buffer, arena.next, bytes);
     overflows |= Overflows(arena, buffer.bytes);
   }
+  overflows |= Overflows(arena, core.subBlock == 0 ? others : 0);
   // Libraries reserve more of the Fixpipe buffer than the manuals give it. Their accesses are still checked.
   if (!overflows || space == Space::FixBuffer) return;
   const uint32_t room = arena.end - arena.begin;

@@ -30,6 +30,13 @@ ChannelsOfLaunch& CurrentChannels() {
 
 }  // namespace
 
+Operand Staging::Reserve(int64_t bytes) {
+  if (memory.address == 0 || memory.address + bytes > memory.limit) {
+    memory = Channel::OfThisBlock().Allocate(Padded(2 * bytes + 1, kBlockBytes));
+  }
+  return memory;
+}
+
 Channel& Channel::OfThisBlock() { return CurrentChannels().byBlock[ThisCore().block]; }
 
 void Channel::Send(Request request, int64_t answers) {
@@ -37,6 +44,7 @@ void Channel::Send(Request request, int64_t answers) {
   request.site = ascsimLive.site;
   request.context = ascsimLive.context;
   request.serial = sent_++;
+  if (const PipeState* pipe = ThisCore().resources.pipe) request.l1End = pipe->arenas[Index(Space::L1)].next;
   Own().requests.push_back(std::move(request));
   Own().asked += answers;
   SetMessageFlag(Pipe::Mte3, kRequestFlag + ThisCore().subBlock);

@@ -37,6 +37,13 @@ struct Request {
   Site* site = nullptr;
   PlaceId context = 0;
   uint64_t serial = 0;
+  uint32_t l1End = 0;  // Of the vector core's buffers.
+};
+
+// GM that is used again and again.
+struct Staging {
+  Operand Reserve(int64_t bytes);
+  Operand memory;
 };
 
 // What the cores of one block share.
@@ -55,10 +62,14 @@ class Channel {
   struct Client {
     std::deque<Request> requests;
     std::vector<Object*> objects;  // Empty unless it has joined.
+    bool isDualMaster = false;
+    std::vector<uint64_t> tscmBytes;        // Of each queue so far.
+    std::map<Address, Staging> stagedTscm;  // By the place that the data goes to.
     int64_t asked = 0;
     int64_t heard = 0;
   };
   Client& Own() { return clients_[ThisCore().subBlock]; }
+  const Client& Other() const { return clients_[1 - ThisCore().subBlock]; }
   const Client& Own() const { return clients_[ThisCore().subBlock]; }
 
   // For the cube core. Without `from`, it takes the oldest request of either vector core.

@@ -2,10 +2,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "ascsim/copy_request.h"
 #include "ascsim/runtime.h"
-#include "isa/transfer/block_copy.h"
 #include "sim/matmul/driver.h"
 #include "sim/matmul/forward.h"
+#include "sim/matmul/rules.h"
 
 namespace ascsim::matmul {
 namespace {
@@ -20,8 +21,8 @@ void MirrorLines(Operand dst, Operand src, Lines lines) {
   if (lines.bytes == lines.stride) lines = {lines.offset, 1, lines.count * lines.bytes, 0};
   if (lines.count == 1) lines.stride = Padded(lines.bytes, kBlockBytes);
   if (lines.stride % kBlockBytes != 0) {
-    return rt::Report(FindingKind::Misaligned, "Give C the format ND_ALIGN.",
-                      "the rows of C are %ld B apart in UB, which is not a multiple of 32", lines.stride);
+    return rt::Report(FindingKind::Misaligned, "Pad them, or for C use the format ND_ALIGN.",
+                      "these rows are %ld B apart in UB, which is not a multiple of 32", lines.stride);
   }
   Issue(BlockCopy{.dst = dst + lines.offset,
                   .src = src + lines.offset,
@@ -35,33 +36,23 @@ Lines LinesOfRound(const Job& job, const Batch& batch) {
   return {0, 1, ProductsPerRound(batch) * one.count * one.stride, 0};
 }
 
-// The two vector cores of a block get TSCM apart from each other, and from the cube core's own buffers.
-void ShareL1(std::span<Object* const> objects) {
-  int64_t taken = 0;
-  for (const Object* object : objects) {
-    const TCubeTiling& tiling = object->job.tiling;
-    const MatrixType* inputs = object->job.kind->inputs;
-    const auto bytes = [&](Role role, int64_t blocks) { return BytesOf(inputs[role].type, blocks * tiling.baseK); };
-    const uint64_t a = inputs[kA].isInL1 ? 0 : bytes(kA, int64_t{tiling.depthA1} * tiling.baseM);
-    const uint64_t b = inputs[kB].isInL1 ? 0 : bytes(kB, int64_t{tiling.depthB1} * tiling.baseN);
-    // With room for scales, a bias and quantisation parameters.
-    taken = std::max(taken, static_cast<int64_t>((a + b) * 9 / 8) + tiling.baseN * kSide);
+template <class Copy>
+bool SendThroughGm(Copy copy, std::span<const Lines> source) {
+  Channel::Client& client = Channel::OfThisBlock().Own();
+  if (ChipArch() != Arch::V2201 || !IsInUb(copy.src) || SpaceOf(copy.dst.address) != Space::L1 ||
+      client.objects.empty()) {
+    return false;
   }
-  Arena& arena = rt::CurrentPipe().arenas[Index(Space::L1)];
-  const int64_t spare = std::max<int64_t>(0, arena.end - arena.begin - taken);
-  const auto share = static_cast<uint32_t>(spare / ThisCore().subBlocks / 512 * 512);
-  const uint32_t begin = arena.begin + ThisCore().subBlock * share;
-  if (arena.next == arena.begin) arena = {begin, begin, begin + share};
+  if (source.empty()) return true;
+  const Operand staged = client.stagedTscm[copy.dst.address].Reserve(source.back().End());
+  rt::OrderPipes({Pipe::V, Pipe::Mte3});
+  for (const Lines& lines : source) MirrorLines(staged, copy.src, lines);
+  copy.src = staged;
+  ForwardToCube(Copy::kFamily, &copy);
+  return true;
 }
 
 }  // namespace
-
-Operand Driver::Staging::Reserve(int64_t bytes) {
-  if (memory.address == 0 || memory.address + bytes > memory.limit) {
-    memory = Channel::OfThisBlock().Allocate(Padded(2 * bytes + 1, kBlockBytes));
-  }
-  return memory;
-}
 
 // The cube core cannot read UB, so inputs there go through GM.
 void Driver::StageInputs(Job& job) {
@@ -225,9 +216,34 @@ uint64_t Driver::RunFromVector(Object& object, const Command& command) {
 
 void ForwardToCube(const Family& family, const void* instruction) {
   Channel& channel = Channel::OfThisBlock();
-  if (channel.Own().objects.empty()) return;
+  if (channel.Own().objects.empty() || channel.Own().isDualMaster) return;
   const auto* bytes = static_cast<const std::byte*>(instruction);
   channel.Send({.task = Task::Instruction, .family = &family, .instruction = {bytes, bytes + family.size}}, 0);
+}
+
+bool ForwardThroughGm(const BlockCopy& copy) {
+  const Lines lines = {0, copy.blocks.count, static_cast<int64_t>(copy.blockBytes), copy.blocks.srcPitch};
+  return SendThroughGm(copy, {&lines, 1});
+}
+
+bool ForwardThroughGm(const cube::NdToNz& copy) {
+  const auto bytes = [&](uint64_t elements) { return static_cast<int64_t>(elements * BytesOf(copy.type)); };
+  std::vector<Lines> matrices;
+  for (uint32_t i = 0; i < copy.matrices; ++i)
+    matrices.push_back({bytes(i * copy.srcMatrixStride), copy.rows, bytes(copy.columns), bytes(copy.srcStride)});
+  return SendThroughGm(copy, matrices);
+}
+
+void NoteTscmQueue(uint64_t bytes) {
+  Channel& channel = Channel::OfThisBlock();
+  std::vector<uint64_t>& own = channel.Own().tscmBytes;
+  const std::vector<uint64_t>& other = channel.Other().tscmBytes;
+  if (own.size() < other.size() && other[own.size()] != bytes) {
+    rt::Abort(FindingKind::QueueMisuse, "Give both the larger size.",
+              "this TSCM queue has %lu B here and %lu B on the other vector core, so their places in L1 do not match",
+              bytes, other[own.size()]);
+  }
+  own.push_back(bytes);
 }
 
 }  // namespace ascsim::matmul
@@ -239,16 +255,21 @@ uint64_t CrossCoreRequest(matmul::Object& object, const matmul::Command& command
 }
 
 void CrossCoreJoin(matmul::Object* const* objects, uint32_t count) {
-  const KernelType type = ThisCore().kernelType;
-  if (type != KernelType::Mix1To1 && type != KernelType::Mix1To2) return;
-  matmul::Channel::OfThisBlock().Own().objects.assign(objects, objects + count);
-  matmul::ShareL1({objects, count});
+  if (matmul::VectorCoresInBlock() == 0) return;
+  matmul::CheckTogether({objects, count});
+  matmul::Channel::Client& client = matmul::Channel::OfThisBlock().Own();
+  client.objects.assign(objects, objects + count);
+  client.isDualMaster = objects[0]->job.kind->isDualMaster;
+}
+
+void CopyWithinCore(const cube::NdToNz& copy) {
+  if (!matmul::ForwardThroughGm(copy)) ascsim::Issue(copy);
 }
 
 void CrossCoreLeave() {
   matmul::Channel& channel = matmul::Channel::OfThisBlock();
   if (channel.Own().objects.empty()) return;
-  channel.Send({matmul::Task::Leave}, 0);
+  if (!channel.Own().isDualMaster) channel.Send({matmul::Task::Leave}, 0);
   channel.AwaitAnswers(channel.Asked());
   channel.Own().objects.clear();
 }

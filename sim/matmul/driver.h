@@ -17,12 +17,6 @@ class Driver {
   bool HasRunOnCube() const { return hasRunOnCube_; }
 
  private:
-  // GM that is used again and again.
-  struct Staging {
-    Operand Reserve(int64_t bytes);
-    Operand memory;
-  };
-
   // Results that the cube core leaves in GM one after another, with an answer for each.
   struct Backlog {
     Operand next;
@@ -35,6 +29,7 @@ class Driver {
   // Moves on to the next tile, if there is one.
   bool Advance(Object& object);
   const Tile& CurrentTile() const;
+  void MultiplyBesideVectors(Engine& engine, const Job& job, const Command& command, const Target& own);
 
   Request RequestFor(Object& object, Request::Task task, const Command& command);
   void StageInputs(Job& job);

@@ -37,6 +37,14 @@ uint32_t OpsPerStep(const Job& job) {
   return job.kind->constants.singleCoreM > 0 ? scalar.constantMatmulStep : scalar.matmulStep;
 }
 
+// From `begin` to the end.
+void RequireL1(int64_t begin) {
+  const int64_t taken = rt::CurrentPipe().arenas[Index(Space::L1)].next, all = CapacityOf(Space::L1);
+  if (begin >= taken) return;
+  rt::Abort(FindingKind::Capacity, "Make the tiling's depthA1, depthB1 or base sizes smaller.",
+            "this tiling needs %ld B of L1, and there is room for %ld B", all - begin, all - taken);
+}
+
 int64_t AlignedBytes(const Stream::Plan& plan) { return Padded(plan.Bytes(), kBlockBytes); }
 
 }  // namespace
@@ -77,10 +85,7 @@ void Engine::LayOutL1(const Job& job) {
   Arena& arena = rt::CurrentPipe().arenas[Index(Space::L1)];
   const int64_t bytes = BytesInL1(job);
   int64_t offset = CapacityOf(Space::L1) - bytes;
-  if (offset < arena.next) {
-    rt::Abort(FindingKind::Capacity, "Make the tiling's depthA1, depthB1 or base sizes smaller.",
-              "this tiling needs %ld B of L1, and there is room for %ld B", bytes, CapacityOf(Space::L1) - arena.next);
-  }
+  RequireL1(offset);
   if (l1Begin_ != INT32_MAX) {
     for (Stream& stream : streams_) stream.Settle(AwaitAndRelease);
     rt::OrderPipes({Pipe::Mte1, Pipe::Mte2});
@@ -270,9 +275,19 @@ void Engine::MultiplyAll(Owner owner, const Job& job, std::span<const Target> ta
 void Engine::MultiplyBatch(Owner owner, const Job& job, const Batch& batch, int64_t round, const Target& target,
                            bool accumulates) {
   const int64_t products = ProductsPerRound(batch);
-  for (int64_t index = round * products; index < (round + 1) * products; ++index) {
+  const int64_t group = ProductsPerResult(job);
+  for (int64_t index = round * products; index < (round + 1) * products; index += group) {
     const BatchItem item = ItemOfBatch(job, batch, target, index);
-    MultiplyAll(owner, item.job, {&item.target, 1}, accumulates);
+    if (group == 1) {
+      MultiplyAll(owner, item.job, {&item.target, 1}, accumulates);
+      continue;
+    }
+    for (int64_t block = 0; block < CountTiles(job); ++block) {
+      const Tile tile = TileAt(job, block);
+      for (int64_t i = 0; i < group; ++i)
+        Multiply(owner, ItemOfBatch(job, batch, target, index + i).job, tile, accumulates || i != 0);
+      CopyOut(owner, item.job, tile, item.target);
+    }
   }
 }
 
@@ -282,6 +297,12 @@ void Engine::IssueBetweenLoads(const Family& family, const void* instruction) {
   rt::Issue(family, instruction);
   rt::OrderPipes({Pipe::Mte2, Pipe::Mte1});
   owner_ = nullptr;
+}
+
+void Engine::KeepClearOf(uint32_t kernelL1End) {
+  Arena& arena = rt::CurrentPipe().arenas[Index(Space::L1)];
+  arena.next = std::max(arena.next, kernelL1End);
+  RequireL1(l1Begin_);
 }
 
 void Engine::Settle(Waiter wait) {

@@ -26,6 +26,8 @@ class Engine {
 
   // The kernel's own instructions on L1 come after the loads so far, and before those to come.
   void IssueBetweenLoads(const Family& family, const void* instruction);
+  // Of the buffers that a vector core has put in L1.
+  void KeepClearOf(uint32_t kernelL1End);
   // Waits for every flag that is set, and forgets whose data the buffers hold.
   void Settle(Waiter wait);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ascsim/core_state.h"
 #include "sim/runtime/simulator.h"
 
 namespace ascsim::matmul {
@@ -30,6 +31,11 @@ struct BatchAxes {
 }  // namespace
 
 Arch ChipArch() { return CurrentSimulator().Chip().arch; }
+
+uint32_t VectorCoresInBlock() {
+  const KernelType type = ThisCore().kernelType;
+  return type == KernelType::Mix1To2 ? 2 : type == KernelType::Mix1To1 ? 1 : 0;
+}
 
 int64_t CountTiles(const Job& job) {
   if (std::min({job.single.m, job.single.n, job.single.k}) <= 0) return 0;
@@ -159,6 +165,12 @@ int64_t SequentialBytes(const Job& job, const Tile& tile) {
   return Padded(lines.count * lines.stride, kBlockBytes);
 }
 
+int64_t ProductsPerResult(const Job& job) {
+  const TCubeTiling& t = job.tiling;
+  const bool sums = job.kind->c.layout != LayoutMode::NORMAL && t.CLayoutInfoG == 1;
+  return sums ? std::max({t.ALayoutInfoG, t.BLayoutInfoG, 1}) : 1;
+}
+
 BatchItem ItemOfBatch(const Job& job, const Batch& batch, const Target& target, int64_t index) {
   const TCubeTiling& t = job.tiling;
   const Kind& kind = *job.kind;
@@ -172,6 +184,7 @@ BatchItem ItemOfBatch(const Job& job, const Batch& batch, const Target& target, 
     const int64_t columns = format.Columns(outer, WholeOf(job).k).size;
     const int64_t whole = format.isNz ? format.stride * Padded(columns, format.c0) : rows * format.stride;
     const int64_t matrix = index / (products / count);
+    if (input.isScalar) return;
     input.data = input.data + format.Bytes(stride != 0 ? matrix * stride : axes.Offset(matrix, whole));
     input.pitch = axes.Pitch();
   };
@@ -183,19 +196,20 @@ BatchItem ItemOfBatch(const Job& job, const Batch& batch, const Target& target, 
        {kind.inputs[kB].layout, t.BLayoutInfoB, t.BLayoutInfoS, heads(t.BLayoutInfoN, t.BLayoutInfoG), t.BLayoutInfoD},
        batch.b, batch.strideB);
 
+  const int64_t result = index / ProductsPerResult(job);
   Input& bias = item.job.inputs[kBias];
-  if (IsSet(bias) && ConfigOf(job).isBiasBatch) bias.data = bias.data + Format(job, kBias).Bytes(index * job.single.n);
+  if (IsSet(bias) && ConfigOf(job).isBiasBatch) bias.data = bias.data + Format(job, kBias).Bytes(result * job.single.n);
 
   BatchAxes c = {kind.c.layout, t.CLayoutInfoB, t.CLayoutInfoS1, heads(t.CLayoutInfoN, t.CLayoutInfoG),
                  t.CLayoutInfoS2};
-  if (target.isLocal) c = {c.layout, 1, job.single.m, products, job.single.n};
+  if (target.isLocal) c = {c.layout, 1, job.single.m, products / ProductsPerResult(job), job.single.n};
   if (target.output.isSequential) c.layout = LayoutMode::NORMAL;
   // Each matrix of C has the single core's shape.
   item.target = {target.output, true, c.Pitch(), target.subBlock};
   item.target.output.isSequential = false;
   const Lines lines = Placement(job, item.target, WholeOf(job)).lines;
   const auto element = static_cast<int64_t>(BytesOf(kind.c.type));
-  item.target.output.data = target.output.data + c.Offset(index, lines.count * lines.stride / element) * element;
+  item.target.output.data = target.output.data + c.Offset(result, lines.count * lines.stride / element) * element;
   return item;
 }
 

@@ -8,10 +8,15 @@
 namespace ascsim::matmul {
 
 inline const MatmulConfig& ConfigOf(const Job& job) { return job.kind->constants.cfg; }
-inline bool IsSet(const Input& input) { return input.data.address != 0; }
+inline bool IsSet(const Input& input) { return input.data.address != 0 || input.isScalar; }
 inline bool IsLeft(Role role) { return role == kA || role == kScaleA; }
 inline bool LoadsInBulk(const Job& job) { return ConfigOf(job).doMultiDataLoad || ConfigOf(job).doSpecialMDL; }
 Arch ChipArch();
+// 0 unless the kernel is mixed.
+uint32_t VectorCoresInBlock();
+
+// The values of doMTE2Preload.
+inline constexpr uint32_t kPreloadsM = 1, kPreloadsN = 2;
 
 // A block of C, and the part of K that is summed into it.
 struct Tile {
@@ -100,6 +105,8 @@ struct BatchItem {
   Target target;
 };
 inline int64_t ProductsPerRound(const Batch& batch) { return batch.a > batch.b ? batch.a : batch.b; }
+// More than 1 if the batch is summed along G.
+int64_t ProductsPerResult(const Job& job);
 BatchItem ItemOfBatch(const Job& job, const Batch& batch, const Target& target, int64_t index);
 
 }  // namespace ascsim::matmul

@@ -9,8 +9,7 @@ class Server {
  public:
   using Task = Request::Task;
 
-  explicit Server(std::span<Object* const> objects)
-      : objects_(objects), clients_(ThisCore().kernelType == KernelType::Mix1To2 ? 2 : 1) {}
+  explicit Server(std::span<Object* const> objects) : objects_(objects), clients_(VectorCoresInBlock()) {}
 
   void Run() {
     Site* const site = ascsimLive.site;
@@ -39,6 +38,7 @@ class Server {
       Request request = channel_.Receive(from);
       ascsimLive.site = request.site;
       ascsimLive.context = request.context;
+      engine_.KeepClearOf(request.l1End);
       if (request.task != Task::Instruction) {
         request.job.kind = objects_[request.object]->job.kind;
         return request;
@@ -112,8 +112,7 @@ class Server {
 }  // namespace ascsim::matmul
 
 void ascsim::rt::IssueOnCubeWhenAsked(matmul::Object* const* objects, uint32_t count) {
-  const KernelType type = ThisCore().kernelType;
-  if (type != KernelType::Mix1To1 && type != KernelType::Mix1To2) {
+  if (matmul::VectorCoresInBlock() == 0) {
     Abort(FindingKind::Deadlock,
           "Define ASCENDC_CUBE_ONLY before including lib/matmul_intf.h, or declare the kernel __mix__(1, 2).",
           "the cube core waits for Matmul calls from its vector cores, but this kernel starts none");

@@ -103,11 +103,13 @@ void Stream::Prefetch(const Job& job) {
   if (plan_.buffers < 2 || !LoadsInBulk(job) || plan_.BufferBytes() != plan_.pieceBytes) return;
   const Bank& bank = banks_[current_];
   Bank& other = banks_[1 - current_];
-  const int64_t next = bank.k + 1;
-  if (next * plan_.chunkK >= job.single.k || (other.outer == bank.outer && other.k == next)) return;
-  Claim(other, bank.outer, next);
-  Load(job, other, 0, PieceOf(OuterSize(job, role_), plan_.chunkOuter, bank.outer),
-       PieceOf(job.single.k, plan_.chunkK, next));
+  const bool preloads =
+      plan_.chunkK >= job.single.k && ConfigOf(job).doMTE2Preload == (IsLeft(role_) ? kPreloadsM : kPreloadsN);
+  const int64_t outer = bank.outer + (preloads ? 1 : 0), k = preloads ? 0 : bank.k + 1;
+  const bool exists = outer * plan_.chunkOuter < OuterSize(job, role_) && k * plan_.chunkK < job.single.k;
+  if (!exists || (other.outer == outer && other.k == k)) return;
+  Claim(other, outer, k);
+  Load(job, other, 0, PieceOf(OuterSize(job, role_), plan_.chunkOuter, outer), PieceOf(job.single.k, plan_.chunkK, k));
 }
 
 void Stream::Settle(Waiter wait) {
@@ -135,11 +137,14 @@ Operand Stream::PieceAt(const Bank& bank, int64_t piece) const {
 
 void Stream::Load(const Job& job, Bank& bank, int64_t piece, Span outer, Span k) {
   const Operand dst = PieceAt(bank, piece);
+  const auto blocks = static_cast<uint32_t>(plan_.pieceBytes / kBlockBytes);
   if (NeedsZeros(job, role_, outer, k)) {
-    Issue(cube::Fill{dst, DataType::U16, 0, 1, static_cast<uint32_t>(plan_.pieceBytes / kBlockBytes), 0});
+    Issue(cube::Fill{dst, DataType::U16, 0, 1, blocks, 0});
     rt::Barrier(Pipe::Mte2);
   }
-  if (role_ <= kB && job.kind->copyIn[role_] != nullptr) {
+  if (bound_.isScalar) {
+    Issue(cube::Fill{dst, format_.type, bound_.scalar, 1, blocks, 0});
+  } else if (role_ <= kB && job.kind->copyIn[role_] != nullptr) {
     const Span rows = role_ == kA ? outer : k;
     const Span columns = role_ == kA ? k : outer;
     const TCubeTiling& tiling = job.tiling;

@@ -99,8 +99,14 @@ constexpr QueueKind KindOfQueue(QueueEnds ends, int32_t depth, const AscendC::TQ
                                      "B2 queue",  "C1 queue",    "C2 queue",        "CO1 queue",
                                      "CO2 queue", "VECIN queue", "VECOUT queue",    "VECCALC queue",
                                      "SPM queue", "TSCM queue",  "C2PIPE2GM queue", "C2PIPE2LOCAL queue"};
-  return {kLabels[Index(HomeOf(ends))], SpaceOf(HomeOf(ends)), ProtocolOf(ends, config),
-          ProducerAndConsumer(ends, config.nd2nz), depth};
+  using Tscm = QueueKind::Tscm;
+  const Tscm tscm = ends.dst != AscendC::TPosition::TSCM ? Tscm::No : config.scmBlockGroup ? Tscm::Shared : Tscm::Apart;
+  return {kLabels[Index(HomeOf(ends))],
+          SpaceOf(HomeOf(ends)),
+          ProtocolOf(ends, config),
+          ProducerAndConsumer(ends, config.nd2nz),
+          depth,
+          tscm};
 }
 
 inline Buffer* BufferOf(AscendC::TBufHandle handle) { return reinterpret_cast<Buffer*>(handle); }

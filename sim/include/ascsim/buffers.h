@@ -38,11 +38,15 @@ struct QueueKind {
     Mutexes,
   };
 
+  // Whether the two vector cores of a block see the same bytes of L1.
+  enum class Tscm : uint8_t { No, Apart, Shared };
+
   const char* label;
   Space space;
   Protocol protocol;
   PipePair pipes;  // From the producer to the consumer.
   int32_t depth;   // 0 if the kernel holds the tensors itself.
+  Tscm tscm = Tscm::No;
 };
 
 struct QueueState {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "isa/cube/nd_to_nz.h"
 #include "isa/transfer/block_copy.h"
 
 namespace ascsim {
@@ -26,6 +27,7 @@ namespace rt {
 void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypassesL2 = false);
 // `loops` are in TransferControl.
 void SetCopyLoops(CopyLoop* loops, CopyLoop inner, CopyLoop outer);
+void CopyWithinCore(const cube::NdToNz& copy);
 
 }  // namespace rt
 }  // namespace ascsim

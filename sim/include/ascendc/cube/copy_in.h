@@ -3,7 +3,7 @@
 
 #include "ascendc/cube/load_params.h"
 #include "ascendc/cube/table_copy.h"
-#include "isa/cube/nd_to_nz.h"
+#include "ascsim/copy_request.h"
 
 namespace ascsim::cube {
 
@@ -35,7 +35,7 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2Nz
 
 template <class T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Nd2NzParams& params) {
-  ascsim::Issue(
+  ascsim::rt::CopyWithinCore(
       ascsim::cube::NdToNzOf(ascsim::OperandOf(dst), ascsim::OperandOf(src), ascsim::cube::kTypeOf<T>, params));
 }
 

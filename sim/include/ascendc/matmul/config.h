@@ -257,6 +257,7 @@ struct MatmulApiStaticTiling {
   int32_t transLength = -1;
   int32_t iterateOrder = -1;
   int32_t shareMode = -1, shareL1Size = -1, shareL0CSize = -1, shareUbSize = -1;
+  int32_t batchM = -1, batchN = -1, singleBatchM = -1, singleBatchN = -1;
   int32_t stepKa = -1, stepKb = -1;
   int32_t depthAL1CacheUB = -1, depthBL1CacheUB = -1;
   int32_t dbL0A = -1, dbL0B = -1, dbL0C = -1;

@@ -10,6 +10,12 @@
 
 namespace AscendC {
 
+struct MatrixOffset {
+  int32_t offset;
+  int32_t row, col;
+  int32_t height, width;
+};
+
 // What a callback learns about the block of results that it is to copy out.
 struct DataCopyOutParams {
   uint16_t cBurstNum;
@@ -26,7 +32,7 @@ struct DataCopyOutParams {
 
 namespace ascsim::matmul {
 
-enum class Policy : uint8_t { Whole, UpperTriangle, LowerTriangle, SplitM, SplitN };
+enum class Policy : uint8_t { Whole, NBuffer33, UpperTriangle, LowerTriangle, SplitM, SplitN };
 
 // The matrices and vectors that a product reads.
 enum Role : uint8_t { kA, kB, kScaleA, kScaleB, kSparseIndex, kBias, kQuantVector, kRoleCount };
@@ -45,8 +51,10 @@ struct Input {
   bool bypassesL2 = false;
   // In GM or UB with the single core's shape, and not cut from the original matrix. Rows are padded to 32 B.
   bool isPacked = false;
-  int64_t pitch = 0;     // In elements, if a batch layout overrides the original shape.
-  uint32_t version = 0;  // Changes whenever what L1 holds of it must not be used again.
+  int64_t pitch = 0;      // In elements, if a batch layout overrides the original shape.
+  uint32_t version = 0;   // Changes whenever what L1 holds of it must not be used again.
+  bool isScalar = false;  // Every element has these bits.
+  uint64_t scalar = 0;
 };
 
 // The kernel's own copies, behind plain signatures.
@@ -61,7 +69,9 @@ struct Kind {
   bool cIsInGm = true;
   bool isScaled = false;
   bool isSparse = false;
-  bool isShared = false;  // Both vector cores ask for one and the same product.
+  bool isServed = false;
+  bool isDualMaster = false;  // The cube core runs the kernel too, and does not wait for requests.
+  bool isShared = false;      // Both vector cores ask for one and the same product.
   Policy policy = Policy::Whole;
   MatmulApiStaticTiling constants;
   CopyIn copyIn[2] = {};
@@ -71,6 +81,9 @@ struct Kind {
 struct Extents {
   int64_t m = 0, n = 0, k = 0;
 };
+
+// Those that a config can leave out.
+enum Setter : uint8_t { kSetOrgShape = 1, kSetTail = 2, kSetSelfDefineData = 4 };
 
 // Everything that the setters change.
 struct Job {
@@ -84,6 +97,7 @@ struct Job {
   bool hf32 = false;
   bool hf32TransMode = false;  // As SetHF32TransMode takes it.
   uint8_t subBlock = 0;
+  uint8_t changedBy = 0;  // Setters.
   uint64_t userInfo = 0;
   uint64_t userData = 0;
   Operand workspace;
@@ -99,7 +113,8 @@ struct Output {
 struct Batch {
   uint32_t a = 0, b = 0;  // Matrices of each operand in one round.
   uint32_t rounds = 1;
-  uint32_t strideA = 0, strideB = 0;
+  uint32_t strideA = 0, strideB = 0, strideC = 0;
+  bool isNBatch = false;
 };
 
 enum class Call : uint8_t {

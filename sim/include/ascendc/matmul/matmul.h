@@ -51,6 +51,8 @@ class BasicMatmul {
   Object* Register() {
     // Not a constant of the class: only the cube core's has the callbacks.
     kind_ = KindOf<A, B, C, Bias, Callbacks>(kConfig, kPolicy);
+    kind_.isServed = kIsServed;
+    kind_.isDualMaster = kIsDualMaster;
     object_.job.kind = &kind_;
     return &object_;
   }
@@ -67,6 +69,8 @@ class BasicMatmul {
   void SetOrgShape(int m, int n, int k) { SetOrgShape(m, n, k, k); }
   void SetOrgShape(int m, int n, int ka, int kb, int kc = 0) {
     Job& job = object_.job;
+    const bool isSame = job.orgM == m && job.orgN == n && job.orgKa == ka && job.orgKb == kb && (kc == 0 || kc == n);
+    if (!isSame) job.changedBy |= kSetOrgShape;
     job.orgM = m;
     job.orgN = n;
     job.orgKa = ka;
@@ -74,8 +78,12 @@ class BasicMatmul {
     job.orgKc = kc;
     Forget();
   }
-  void SetSingleShape(int m, int n, int k) { SetTail(m, n, k); }
   void SetTail(int m = -1, int n = -1, int k = -1) {
+    const Extents before = object_.job.single, &after = object_.job.single;
+    SetSingleShape(m, n, k);
+    if (after.m != before.m || after.n != before.n || after.k != before.k) object_.job.changedBy |= kSetTail;
+  }
+  void SetSingleShape(int m, int n, int k) {
     Extents& single = object_.job.single;
     single = {m == -1 ? single.m : m, n == -1 ? single.n : n, k == -1 ? single.k : k};
     Forget();
@@ -85,8 +93,8 @@ class BasicMatmul {
   void SetTensorA(const Local<typename A::T>& a, bool transposed = false) { Set(kA, a, transposed); }
   void SetTensorB(const Global<typename B::T>& b, bool transposed = false) { Set(kB, b, transposed); }
   void SetTensorB(const Local<typename B::T>& b, bool transposed = false) { Set(kB, b, transposed); }
-  void SetTensorA(typename A::T /*value*/) { rt::Unsupported("a scalar as Matmul's A is not simulated"); }
-  void SetTensorB(typename B::T /*value*/) { rt::Unsupported("a scalar as Matmul's B is not simulated"); }
+  void SetTensorA(typename A::T value) { SetScalar(kA, ToWord(value)); }
+  void SetTensorB(typename B::T value) { SetScalar(kB, ToWord(value)); }
   template <class Tensor>
   void SetTensorScaleA(const Tensor& scales, bool transposed = false) {
     static_assert(kHasScales<A>, "SetTensorScaleA needs a MatmulTypeWithScale");
@@ -99,8 +107,12 @@ class BasicMatmul {
   }
   void SetSparseIndex(const Global<uint8_t>& index) { Set(kSparseIndex, index, true); }
 
-  void SetBias(const Global<typename Bias::T>& bias) { Set(kBias, bias); }
-  void SetBias(const Local<typename Bias::T>& bias) { Set(kBias, bias); }
+  void SetBias(const Global<typename Bias::T>& bias) {
+    if (ConfigIn(kConfig).enableSetBias) Set(kBias, bias);
+  }
+  void SetBias(const Local<typename Bias::T>& bias) {
+    if (ConfigIn(kConfig).enableSetBias) Set(kBias, bias);
+  }
   void DisableBias() { object_.job.inputs[kBias].data = {}; }
   void ClearBias() { DisableBias(); }
 
@@ -112,6 +124,16 @@ class BasicMatmul {
   void SetQuantVector(const Global<uint64_t>& parameters) { Set(kQuantVector, parameters); }
   void SetQuantVector(const Local<uint64_t>& parameters) { Set(kQuantVector, parameters); }
 
+  template <class Parameter>
+  void SetAntiQuantScalar(const Parameter& /*offset*/, const Parameter& /*scale*/) {
+    rt::Unsupported("SetAntiQuantScalar is for the 310P, whose Matmul is not simulated");
+  }
+  template <class Tensor>
+  void SetAntiQuantVector(const Tensor& /*offsets*/, const Tensor& /*scales*/) {
+    rt::Unsupported("SetAntiQuantVector is for the 310P, whose Matmul is not simulated");
+  }
+  AscendC::MatrixOffset GetOffsetC() { rt::Unsupported("GetOffsetC is reserved, and no chip has it"); }
+
   void SetHF32(bool enabled = false, int32_t transMode = 0) {
     object_.job.hf32 = enabled;
     object_.job.hf32TransMode = transMode == 1;
@@ -120,7 +142,10 @@ class BasicMatmul {
   void SetSubBlockIdx(uint8_t subBlock) { object_.job.subBlock = subBlock; }
   uint8_t GetSubBlockIdx() const { return kServed ? ThisCore().subBlock : object_.job.subBlock; }
   void SetUserDefInfo(uint64_t info) { object_.job.userInfo = info; }
-  void SetSelfDefineData(uint64_t data) { object_.job.userData = data; }
+  void SetSelfDefineData(uint64_t data) {
+    object_.job.userData = data;
+    object_.job.changedBy |= kSetSelfDefineData;
+  }
 
   template <class T>
   void SetWorkspace(const Global<T>& workspace) {
@@ -147,8 +172,10 @@ class BasicMatmul {
   void GetTensorC(const Global<Result>& c, uint8_t atomic = 0, bool sequential = false) {
     Run({Call::GetTensorC, kSync, OutputTo(c, atomic, sequential)});
   }
-  template <bool kSync = true>
-  void GetTensorC(const Local<Result>& c, uint8_t atomic = 0, bool sequential = false) {
+  template <bool kSync = true, bool kPads = false>
+  void GetTensorC(const Local<Result>& c, uint8_t atomic = 0, bool sequential = false, uint32_t /*height*/ = 0,
+                  uint32_t /*width*/ = 0, uint32_t /*srcGap*/ = 0, uint32_t /*dstGap*/ = 0) {
+    if (kPads) rt::Unsupported("the deprecated doPad of GetTensorC is not simulated");
     Run({Call::GetTensorC, kSync, OutputTo(c, atomic, sequential)});
   }
   template <bool kSync = true>
@@ -178,37 +205,37 @@ class BasicMatmul {
   // The vector cores' form.
   template <bool kSync = true, bool kWillWait = false, class Tensor, bool kOn = kServed, std::enable_if_t<kOn, int> = 0>
   void IterateBatch(const Tensor& c, uint32_t batchA, uint32_t batchB, bool sequential, uint32_t strideA = 0,
-                    uint32_t strideB = 0, uint32_t /*reserved*/ = 0, bool accumulates = false, uint8_t atomic = 0) {
+                    uint32_t strideB = 0, uint32_t strideC = 0, bool accumulates = false, uint8_t atomic = 0) {
     Run({Call::IterateBatch,
          kSync,
          OutputTo(c, atomic, sequential),
          accumulates,
          kWillWait,
          false,
-         {batchA, batchB, 1, strideA, strideB}});
+         {batchA, batchB, 1, strideA, strideB, strideC}});
   }
   // The cube core's form.
   template <class Tensor, bool kOn = !kServed, std::enable_if_t<kOn, int> = 0>
   void IterateBatch(const Tensor& c, bool accumulates, uint8_t atomic, bool sequential, uint32_t strideA = 0,
-                    uint32_t strideB = 0, uint32_t /*reserved*/ = 0) {
+                    uint32_t strideB = 0, uint32_t strideC = 0) {
     Run({Call::IterateBatch,
          true,
          OutputTo(c, atomic, sequential),
          accumulates,
          false,
          false,
-         {batch_.a, batch_.b, 1, strideA, strideB}});
+         {batch_.a, batch_.b, 1, strideA, strideB, strideC}});
   }
   template <bool kSync = true, bool kWillWait = false>
   void IterateNBatch(uint32_t rounds, uint32_t batchA, uint32_t batchB, bool sequential, uint32_t strideA = 0,
-                     uint32_t strideB = 0, uint32_t /*reserved*/ = 0) {
+                     uint32_t strideB = 0, uint32_t strideC = 0) {
     Run({Call::IterateBatch,
          kSync,
          {object_.job.workspace, 0, sequential},
          false,
          kWillWait,
          false,
-         {batchA, batchB, rounds, strideA, strideB}});
+         {batchA, batchB, rounds, strideA, strideB, strideC, true}});
   }
   template <bool kSync = true>
   Global<Result> GetBatchTensorC(uint32_t batchA, uint32_t batchB, bool /*reserved*/ = false) {
@@ -218,6 +245,10 @@ class BasicMatmul {
   void GetBatchTensorC(const Local<Result>& c, uint32_t batchA, uint32_t batchB, bool /*reserved*/ = false) {
     Run({Call::GetBatchTensorC, kSync, OutputTo(c), false, false, false, {batchA, batchB}});
   }
+  template <bool kSync = true, class... Arguments>
+  auto GetBatchC(const Arguments&... arguments) {
+    return GetBatchTensorC<kSync>(arguments...);
+  }
   void WaitIterateBatch() { Run({Call::Wait}); }
 
   void End() {
@@ -226,9 +257,10 @@ class BasicMatmul {
   }
 
   static constexpr bool kIsServed = kServed && ASCSIM_ARCH != 2002;
+  static constexpr bool kIsDualMaster = kIsServed && ConfigIn(kConfig).enableMixDualMaster;
 
  private:
-  static constexpr bool kIsActive = kHasCube != kIsServed;
+  static constexpr bool kIsActive = kHasCube != kIsServed || kIsDualMaster;
 
   template <class T>
   static bool BypassesL2(const Global<T>& tensor) {
@@ -257,6 +289,12 @@ class BasicMatmul {
     if (role == kA || role == kB) object_.restarts = true;
   }
 
+  void SetScalar(Role role, uint64_t bits) {
+    Input& input = object_.job.inputs[role];
+    input = {{}, false, false, false, 0, input.version + 1, true, bits};
+    object_.restarts = true;
+  }
+
   void Forget() {
     for (Input& input : object_.job.inputs) ++input.version;
     object_.restarts = true;
@@ -265,7 +303,7 @@ class BasicMatmul {
   uint64_t Run([[maybe_unused]] const Command& command) {
     if constexpr (!kIsActive) {
       return 0;
-    } else if constexpr (kIsServed) {
+    } else if constexpr (!kHasCube) {
       return rt::CrossCoreRequest(object_, command);
     } else {
       return rt::IssueOnCube(object_, command);
@@ -312,9 +350,9 @@ class Registration {
   template <class Matmul>
   void Add(Matmul& matmul) {
     objects_[count_++] = matmul.Register();
-    isServed_ = Matmul::kIsServed;
+    isServed_ = Matmul::kIsServed && !(kHasCube && Matmul::kIsDualMaster);
     if constexpr (Matmul::kIsServed && kHasCube) {
-      rt::IssueOnCubeWhenAsked(objects_, count_);
+      if (isServed_) rt::IssueOnCubeWhenAsked(objects_, count_);
     } else if constexpr (Matmul::kIsServed) {
       rt::CrossCoreJoin(objects_, count_);
     }
@@ -338,13 +376,15 @@ namespace AscendC {
 template <class A, class B, class C, class Bias = C, const auto& kConfig = CFG_NORM,
           class Callbacks = MatmulCallBackFunc<>,
           template <const auto&, class...> class Policy = Impl::Detail::MatmulPolicy>
-using MatmulImpl = ascsim::matmul::BasicMatmul<false, A, B, C, Bias, kConfig, Callbacks, Policy<kConfig>::value>;
+using MatmulImpl =
+    ascsim::matmul::BasicMatmul<false, A, B, C, Bias, kConfig, Callbacks,
+                                ascsim::matmul::PolicyCheck<Policy<kConfig, void, A, B, C, Bias>>::kValue>;
 
 template <class A, class B, class C, class Bias = C, const auto& kConfig = CFG_NORM,
           class Callbacks = MatmulCallBackFunc<>,
           template <const auto&, class...> class Policy = Impl::Detail::MatmulPolicy>
 using Matmul = ascsim::matmul::BasicMatmul<ascsim::matmul::kServesByDefault, A, B, C, Bias, kConfig, Callbacks,
-                                           Policy<kConfig>::value>;
+                                           ascsim::matmul::PolicyCheck<Policy<kConfig, void, A, B, C, Bias>>::kValue>;
 
 }  // namespace AscendC
 
@@ -353,5 +393,8 @@ namespace matmul = AscendC;
 #define REGIST_MATMUL_OBJ(...)                                          \
   const ::ascsim::matmul::Registration ascsimRegistration(__VA_ARGS__); \
   if (ascsimRegistration.HasServed()) return
+#define MATMUL_POLICY_DEFAULT_OF(Default)   \
+  template <const auto& = MM_CFG, class...> \
+  class MATMUL_POLICY = AscendC::Impl::Detail::Default
 #define REGIST_MATMUL_OBJ_STATIC REGIST_MATMUL_OBJ
 #define REGIST_CUBE_OBJ REGIST_MATMUL_OBJ

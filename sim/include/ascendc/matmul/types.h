@@ -70,7 +70,7 @@ struct MatmulPolicy : PolicyOf<ascsim::matmul::Policy::Whole> {};
 template <const auto& kConfig, class...>
 struct MatmulWithScalePolicy : PolicyOf<ascsim::matmul::Policy::Whole> {};
 template <const auto& kConfig, class...>
-struct NBuffer33MatmulPolicy : PolicyOf<ascsim::matmul::Policy::Whole> {};
+struct NBuffer33MatmulPolicy : PolicyOf<ascsim::matmul::Policy::NBuffer33> {};
 template <const auto& kConfig, class...>
 struct TrianUpperMatmulPolicy : PolicyOf<ascsim::matmul::Policy::UpperTriangle> {};
 template <const auto& kConfig, class...>
@@ -95,6 +95,27 @@ template <class Type, class = void>
 inline constexpr bool kHasIndex = false;
 template <class Type>
 inline constexpr bool kHasIndex<Type, std::void_t<decltype(Type::indexPosition)>> = true;
+
+// A kernel's own policy may derive from a built-in one. It cannot replace modules, since there are none here.
+template <class Given>
+class PolicyCheck {
+  struct Modules {
+    int CopyCubeInA, CopyCubeInB, CopyCubeOut, CubeInBufferA, CubeInBufferB, CubeOutBuffer, Scheduler, BiasScheduler;
+  };
+  // A name that both bases have is ambiguous.
+  struct Both : Given, Modules {};
+  template <class T>
+  static auto Probe(T* both)
+      -> decltype(void(both->CopyCubeInA + both->CopyCubeInB + both->CopyCubeOut + both->CubeInBufferA +
+                       both->CubeInBufferB + both->CubeOutBuffer + both->Scheduler + both->BiasScheduler),
+                  std::true_type());
+  static std::false_type Probe(...);
+  static_assert(decltype(Probe(static_cast<Both*>(nullptr)))::value,
+                "ascsim cannot run a Matmul policy that replaces the library's modules");
+
+ public:
+  static constexpr Policy kValue = Given::value;
+};
 
 template <class Type>
 constexpr MatrixType MatrixTypeOf() {
@@ -123,6 +144,9 @@ void CallCopyOut(Address gm, Operand sums, const void* params, uint64_t info, ui
 template <auto kFunction>
 inline constexpr bool kIsGiven = !std::is_same_v<std::integral_constant<decltype(kFunction), kFunction>,
                                                  std::integral_constant<decltype(kFunction), nullptr>>;
+
+constexpr const MatmulConfig& ConfigIn(const MatmulConfig& config) { return config; }
+constexpr const MatmulConfig& ConfigIn(const MatmulApiStaticTiling& tiling) { return tiling.cfg; }
 
 constexpr void Configure(Kind& kind, const MatmulConfig& config) { kind.constants.cfg = config; }
 constexpr void Configure(Kind& kind, const MatmulApiStaticTiling& tiling) { kind.constants = tiling; }
@@ -159,6 +183,11 @@ constexpr Kind KindOf(const Config& config, Policy policy) {
 }  // namespace ascsim::matmul
 
 namespace AscendC {
+
+template <class Config>
+constexpr MatmulConfig ToMatmulConfig(const Config& config) {
+  return ascsim::matmul::ConfigIn(config);
+}
 
 template <class A, class B, class C, class Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config, int32_t l1Size = Impl::L1_SIZE) {
