@@ -214,6 +214,8 @@ constexpr Family PlainFamily() {
 
 }  // namespace
 
+ElementOp ElementOpOf(VectorOp op) { return kDefinitions[Index(op)].op; }
+
 void Elementwise::Describe(Plan& plan) const { DescribeAs<0>(*this, plan); }
 void Elementwise::Execute(Machine& machine) const { ExecuteAs<0>(*this, machine); }
 

@@ -51,6 +51,9 @@ enum class VectorOp : uint8_t {
 };
 inline constexpr unsigned kVectorOpCount = Index(VectorOp::MulAddRelu) + 1;
 
+enum class ElementOp : uint8_t;
+ElementOp ElementOpOf(VectorOp op);
+
 constexpr bool IsShift(VectorOp op) { return op >= VectorOp::ShiftLeft && op <= VectorOp::ShiftRightRounded; }
 
 // Each lane of dst from the same lane of the sources. Half sources of a float result are widened first.

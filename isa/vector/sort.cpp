@@ -26,24 +26,48 @@ struct RecordLayout {
       : type(scoreType),
         bytes(ofProposals ? kProposalFields * BitsOf(type) / 8 : kPairBytes),
         perRepeat(ofProposals ? kProposalsPerRepeat : kPairsPerRepeat),
-        scoreField(ofProposals ? kScoreField : 0),
         support(ofProposals ? Support{kFloats, kNone, kNone} : Support{kNone, kFloats, kFloats}) {}
-
-  // Rises with the score. Both zeros rank alike, and NaNs above everything.
-  int64_t RankOf(const std::byte* record) const {
-    const FloatFormat format = FormatOf(type);
-    const uint64_t score = LoadWord(record, scoreField, BitsOf(type));
-    const auto magnitude = static_cast<int64_t>(score & ~format.SignBit());
-    if (magnitude > static_cast<int64_t>(format.largest + 1)) return INT32_MAX;
-    return (score & format.SignBit()) != 0 ? -magnitude : magnitude;
-  }
 
   DataType type;
   uint32_t bytes;
   uint32_t perRepeat;
-  uint32_t scoreField;
   Support support;
 };
+
+// One of a pair or a proposal, with half or float scores.
+template <class Score, bool kIsProposal>
+struct SortRecord {
+  // Rises with the score. Both zeros rank alike, and NaNs above everything.
+  int32_t Rank() const {
+    constexpr FloatFormat kFormat = FormatOf(sizeof(Score) == 2 ? DataType::F16 : DataType::F32);
+    const Score score = fields[kIsProposal ? kScoreField : 0];
+    const auto magnitude = static_cast<int32_t>(score & ~kFormat.SignBit());
+    const int32_t rank = (score & kFormat.SignBit()) != 0 ? -magnitude : magnitude;
+    return magnitude > static_cast<int32_t>(kFormat.largest + 1) ? INT32_MAX : rank;
+  }
+
+  Score fields[kIsProposal ? kProposalFields : kPairBytes / sizeof(Score)];
+};
+
+template <class Visit>
+void WithRecordType(DataType type, bool ofProposals, Visit visit) {
+  if (type == DataType::F16)
+    return ofProposals ? visit(SortRecord<uint16_t, true>{}) : visit(SortRecord<uint16_t, false>{});
+  ofProposals ? visit(SortRecord<uint32_t, true>{}) : visit(SortRecord<uint32_t, false>{});
+}
+
+// Each record goes after all that rank higher, and after its equals that come before it. This has no branch to guess.
+template <class Record>
+void SortGroup(Record* dst, const Record* records, int32_t count) {
+  int32_t ranks[kPairsPerRepeat];
+  for (int32_t i = 0; i < int32_t{kPairsPerRepeat}; ++i) ranks[i] = i < count ? records[i].Rank() : 0;
+  int32_t places[kPairsPerRepeat] = {};
+  for (int32_t other = 0; other < count; ++other) {
+    for (int32_t i = 0; i < int32_t{kPairsPerRepeat}; ++i)
+      places[i] += ranks[other] > ranks[i] - (other < i ? 1 : 0) ? 1 : 0;
+  }
+  for (int32_t i = 0; i < count; ++i) dst[places[i]] = records[i];
+}
 
 uint32_t ListCount(const SortedMerge& call) { return std::popcount(call.validLists); }
 uint64_t TotalLength(const SortedMerge& call) {
@@ -65,26 +89,20 @@ void GroupSort::Describe(Plan& plan) const {
 
 void GroupSort::Execute(Machine& machine) const {
   const RecordLayout layout(type, ofProposals);
-  for (size_t first = 0; first < size_t{layout.perRepeat} * repeats; first += layout.perRepeat) {
-    std::byte records[kProposalsPerRepeat * kProposalFields * sizeof(float)];
-    if (ofProposals)
-      std::memcpy(records, machine.At(src) + first * layout.bytes, size_t{layout.perRepeat} * layout.bytes);
-    // A key's low part is the record's position, which keeps equal scores in order.
-    int64_t keys[kPairsPerRepeat];
-    for (size_t i = 0; i < layout.perRepeat; ++i) {
-      if (!ofProposals) {
-        StoreWord(records, i, 64,
-                  LoadWord(machine.At(src), first + i, BitsOf(type)) | LoadWord(machine.At(indices), first + i, 32)
-                                                                           << 32);
+  WithRecordType(type, ofProposals, [&]<class Record>(Record) {
+    for (size_t first = 0; first < size_t{layout.perRepeat} * repeats; first += layout.perRepeat) {
+      Record records[kPairsPerRepeat];
+      for (size_t i = 0; i < layout.perRepeat; ++i) {
+        if constexpr (sizeof(Record) == kPairBytes) {
+          const uint64_t score = LoadWord(machine.At(src), first + i, sizeof(Record::fields[0]) * 8);
+          StoreWord(records, i, 64, score | LoadWord(machine.At(indices), first + i, 32) << 32);
+        } else {
+          records[i] = machine.At<Record>(src)[first + i];
+        }
       }
-      keys[i] = -layout.RankOf(records + i * layout.bytes) * kPairsPerRepeat + static_cast<int64_t>(i);
+      SortGroup(machine.At<Record>(dst) + first, records, static_cast<int32_t>(layout.perRepeat));
     }
-    std::sort(keys, keys + layout.perRepeat);
-    for (size_t i = 0; i < layout.perRepeat; ++i) {
-      std::memcpy(machine.At(dst) + (first + i) * layout.bytes,
-                  records + (keys[i] & (kPairsPerRepeat - 1)) * layout.bytes, layout.bytes);
-    }
-  }
+  });
 }
 
 void SortedMerge::Describe(Plan& plan) const {
@@ -118,30 +136,36 @@ void SortedMerge::Describe(Plan& plan) const {
 }
 
 void SortedMerge::Execute(Machine& machine) const {
-  const RecordLayout layout(type, ofProposals);
   const size_t total = TotalLength(*this);
-  std::vector<std::byte> merged(total * layout.bytes);
-  for (size_t repeat = 0; repeat < repeats && total != 0; ++repeat) {
-    uint16_t taken[kLists] = {};
-    const auto next = [&](size_t list) {
-      return machine.At(src[list]) + (repeat * total + taken[list]) * layout.bytes;
-    };
-    const auto rank = [&](size_t list) {
-      return list < ListCount(*this) && taken[list] < lengths[list] ? layout.RankOf(next(list)) : INT64_MIN;
-    };
-    int64_t ranks[kLists] = {rank(0), rank(1), rank(2), rank(3)};
-    size_t bytes = 0;
-    while (bytes < merged.size()) {
-      const size_t best = std::ranges::max_element(ranks) - ranks;
-      std::memcpy(&merged[bytes], next(best), layout.bytes);
-      bytes += layout.bytes;
-      if (++taken[best] == lengths[best] && stopsAtFirstEnd) break;
-      ranks[best] = rank(best);
+  WithRecordType(type, ofProposals, [&]<class Record>(Record) {
+    std::vector<Record> merged(total);
+    for (size_t repeat = 0; repeat < repeats && total != 0; ++repeat) {
+      const Record* lists[kLists] = {};
+      uint16_t sizes[kLists] = {}, taken[kLists] = {};
+      for (uint32_t list = 0; list < ListCount(*this); ++list) {
+        sizes[list] = lengths[list];
+        if (sizes[list] != 0) lists[list] = machine.At<Record>(src[list]) + repeat * total;
+      }
+      // The low bits of a key name its list, and let the first one win a tie.
+      const auto keyOf = [&](size_t list) {
+        return taken[list] < sizes[list]
+                   ? int64_t{lists[list][taken[list]].Rank()} * kLists + int64_t(kLists - 1 - list)
+                   : INT64_MIN;
+      };
+      int64_t keys[kLists] = {keyOf(0), keyOf(1), keyOf(2), keyOf(3)};
+      size_t count = 0;
+      while (count < total) {
+        const size_t best = ~std::max({keys[0], keys[1], keys[2], keys[3]}) & (kLists - 1);
+        merged[count++] = lists[best][taken[best]];
+        if (++taken[best] == sizes[best] && stopsAtFirstEnd) break;
+        keys[best] = keyOf(best);
+      }
+      std::ranges::copy(taken, RegistersOf(machine).mergedCounts);
+      const size_t bytes = count * sizeof(Record);
+      if (stopsAtFirstEnd && !machine.Touch({{dst.address, {bytes}}, dst.limit, "dst", AccessMode::Write})) return;
+      std::memcpy(machine.At<Record>(dst) + repeat * total, merged.data(), bytes);
     }
-    std::ranges::copy(taken, RegistersOf(machine).mergedCounts);
-    if (stopsAtFirstEnd && !machine.Touch({{dst.address, {bytes}}, dst.limit, "dst", AccessMode::Write})) return;
-    std::memcpy(machine.At(dst) + repeat * merged.size(), merged.data(), bytes);
-  }
+  });
 }
 
 void FieldMove::Describe(Plan& plan) const {

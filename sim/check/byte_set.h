@@ -27,6 +27,8 @@ class ByteSet {
     ForgetReaches();
   }
   void Clear() {
+    // Even an empty memset is slow on a page that was never touched.
+    if (usedWords_ == 0) return;
     std::memset(words_.Data(), 0, std::exchange(usedWords_, 0) * sizeof(uint64_t));
     ForgetReaches();
   }

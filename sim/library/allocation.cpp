@@ -11,10 +11,6 @@ using NodeKind = Node::Kind;
 // A whole number of Brcb repeats that one instruction can also step through.
 constexpr uint32_t kMaxTileRows = 248;
 
-bool Overlap(const Storage& a, const Storage& b) {
-  return a.grid.at.address < b.grid.at.address + b.bytes && b.grid.at.address < a.grid.at.address + a.bytes;
-}
-
 // The largest number up to `most` that fits, or 0.
 template <class Fits>
 uint32_t Largest(uint32_t most, Fits fits) {
@@ -32,7 +28,8 @@ uint32_t Largest(uint32_t most, Fits fits) {
 
 }  // namespace
 
-Allocation::Allocation(const Graph& graph, Sequence& sequence) : entries(graph.nodes.size()), graph_(graph) {
+Allocation::Allocation(const Graph& graph, Sequence& sequence)
+    : entries(graph.nodes.size()), graph_(graph), arch_(sequence.arch) {
   FindLastUses();
   Room room = sequence.RoomFor(0);
   if (!ChooseTile(room.bytes)) {
@@ -43,7 +40,7 @@ Allocation::Allocation(const Graph& graph, Sequence& sequence) : entries(graph.n
     firstSlots_[rank] = room.Take(slotCounts_[rank] * SlotBytes(rank, tile));
   staging = room.Take(StagingBytes(tile));
   partials = room.Take(PartialBytes(tile));
-  if (takesPasses && reducesRows_) spareRow = room.Take(SlotBytes(kPerRow, tile));
+  if (NeedsSpareRow()) spareRow = room.Take(SlotBytes(kPerRow, tile));
 }
 
 Operand Allocation::SlotOf(int node) const {
@@ -80,7 +77,7 @@ bool Allocation::CanWriteInPlace(const Output& output) const {
     if (isFlat && std::ranges::count(other.operands, output.node) != 0) return false;
 
     const int lastRead = other.IsFree() ? entries[i].lastUse : i;
-    if (lastRead < output.node || !Overlap(other.storage, output.storage)) continue;
+    if (lastRead < output.node || !other.storage.Overlaps(output.storage)) continue;
     const bool hasSameLanes = other.storage.grid.at.address == output.storage.grid.at.address && other.rank == kFull &&
                               BitsOf(other.type) == BitsOf(node.type);
     if (lastRead > output.node || !other.IsFree() || !hasSameLanes) return false;
@@ -160,7 +157,7 @@ uint64_t Allocation::PartialBytes(Extent extent) const {
 uint64_t Allocation::Bytes(Extent extent) const {
   uint64_t bytes = StagingBytes(extent) + PartialBytes(extent);
   for (const Rank rank : {kPerRow, kPerColumn, kFull}) bytes += slotCounts_[rank] * SlotBytes(rank, extent);
-  return bytes + (takesPasses && reducesRows_ ? SlotBytes(kPerRow, extent) : 0);
+  return bytes + (NeedsSpareRow() ? SlotBytes(kPerRow, extent) : 0);
 }
 
 uint32_t Allocation::Widest(uint32_t rows, uint32_t room) const {

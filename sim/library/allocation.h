@@ -32,6 +32,7 @@ class Allocation {
   Operand SlotOf(int node) const;
 
  private:
+  bool NeedsSpareRow() const { return reducesRows_ && (takesPasses || arch_ == Arch::V2002); }
   void FindLastUses();
   bool CanWriteInPlace(const Output& output) const;
   void AssignSlots(bool inPasses);
@@ -44,6 +45,7 @@ class Allocation {
   bool ChooseTile(uint32_t room);
 
   const Graph& graph_;
+  const Arch arch_;
   uint32_t granule_ = 8;
   uint32_t elementBytes_ = 4;
   bool hasKeptValues_ = false;

@@ -127,8 +127,14 @@ Value Formula::LoadAsIs(const Argument& source, uint32_t pitch) {
   if (source.IsScalar())
     return Add(
         {.kind = NodeKind::Constant, .rank = kConstant, .type = type, .storage = {Grid::Scalar(type, source.bits)}});
-  if (shape_.rows > 1 && !isNz_ && pitch % LanesInBlock(type) != 0)
-    return Gather(source, RowIndex() * pitch + ColumnIndex());
+  if (shape_.rows > 1 && !isNz_ && pitch % LanesInBlock(type) != 0) {
+    const Value gathered = Gather(source, RowIndex() * pitch + ColumnIndex());
+    if (Node& node = graph_.nodes[gathered.node]; node.kind == NodeKind::Gather && BitsOf(type) >= 8) {
+      node.storage = StorageOf(source, pitch);
+      node.storage.layout = Layout::Ragged;
+    }
+    return gathered;
+  }
   return Add({.kind = NodeKind::Load, .rank = kFull, .type = type, .storage = StorageOf(source, pitch)});
 }
 

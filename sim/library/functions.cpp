@@ -64,6 +64,26 @@ Value Cos(Value x) {
   return sine * -Parity(halfTurns);
 }
 
+// Takes whole turns out of x / pi exactly, with 1 / pi as the sum of seven floats. The last three are 2^100 too large.
+Value SinOfAnySize(Value x, double shift) {
+  constexpr double kParts[] = {0x1.45f306p-2, 0x1.b9391p-27,  0x1.529fc2p-53, 0x1.d5f47ep-79,
+                               -0x1.65912p-4, 0x1.b6c52cp-30, -0x1.9b0ef2p-55};
+  // Adding this leaves 18 bits after the point, so that coarse parts add up without rounding.
+  constexpr double kRounder = 48;
+  const Value shrunk = x * 0x1p-100;
+  Value coarse = shift, fine = 0;
+  for (size_t i = 0; i < std::size(kParts); ++i) {
+    const Value factor = i < 4 ? x : shrunk, product = factor * kParts[i];
+    for (const Value term : {product, Fused(factor, kParts[i], -product)}) {
+      const Value rest = Fused(Round(term * 0.5, Rounding::NearestEven), -2, term), head = rest + kRounder - kRounder;
+      coarse = coarse + head;
+      fine = fine + (rest - head);
+    }
+  }
+  const Value halfTurns = Round(coarse, Rounding::NearestEven);
+  return NearSin((coarse - halfTurns + fine) * pi) * Parity(halfTurns);
+}
+
 Value Atan(Value x) {
   const Value size = Abs(x), t = Min(size, 1 / size);
   const Value angle = t * Polynomial(Square(t), {0.999999993, -0.333331208, 0.199932932, -0.142077526, 0.106539977,
@@ -185,8 +205,8 @@ Value Swish(Value x, double beta) { return x / (Exp(x * -beta) + 1); }
 Value Gelu(Value x) { return x / (Exp((Square(x) * -0.0713548162726 - 1.5957691216057) * x) + 1); }
 
 Value FasterGeluV2(Value x) {
-  const Value size = Abs(x), curve = Square(Min(size * 0.7071, 1.769) - 1.769) * -0.1444 + 0.5;
-  return x * (WithSignOf(x, curve) + 0.5);
+  const Value bounded = Min(Abs(x), 1.769 / 0.7071);
+  return Max(x, 0) - bounded * Square(bounded * 0.7071 - 1.769) * 0.1444;
 }
 
 }  // namespace ascsim::library

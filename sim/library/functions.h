@@ -7,6 +7,8 @@ namespace ascsim::library {
 
 Value Sin(Value x);
 Value Cos(Value x);
+// sin(x + shift * pi), which takes many more steps than the two above.
+Value SinOfAnySize(Value x, double shift);
 Value Atan(Value x);
 Value Asin(Value x);
 Value Acos(Value x);

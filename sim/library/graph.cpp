@@ -4,16 +4,13 @@
 
 #include "isa/numbers/float_format.h"
 #include "sim/library/allocation.h"
+#include "sim/library/registers.h"
 
 namespace ascsim::library {
 namespace {
 
 using NodeKind = Node::Kind;
 using Layout = Storage::Layout;
-
-constexpr ElementOp ReductionOf(VectorOp op) {
-  return op == VectorOp::Add ? ElementOp::Add : op == VectorOp::Max ? ElementOp::Max : ElementOp::Min;
-}
 
 class Evaluator {
  public:
@@ -188,18 +185,35 @@ class Evaluator {
   }
 
   void ReduceRows(VectorOp op, const Grid& dst, Grid src) const {
+    if (sequence_.arch == Arch::V2002 && op != VectorOp::Add) return ReduceStrips(op, dst, src);
     Extent extent = tile_;
     for (Operand free = memory_.partials; extent.columns > kFloatLanes;) {
       const auto results = static_cast<uint32_t>(CeilDiv(extent.columns, kFloatLanes));
       const Grid partials = Grid::Matrix(free, dst.type, RoundUp(BytesOf(dst.type, results), kBlockBytes));
-      sequence_.ReduceRepeats(ReductionOf(op), extent, partials, src);
+      sequence_.ReduceRepeats(ElementOpOf(op), extent, partials, src);
       free = partials.From(extent.rows, 0).at;
       src = partials;
       extent.columns = results;
     }
     const Grid packed = Grid::Matrix(memory_.staging, dst.type, BytesOf(dst.type));
-    sequence_.ReduceRepeats(ReductionOf(op), extent, packed, src);
-    if (origin_.columns == 0) return sequence_.Spread(dst.at, packed, tile_.rows);
+    sequence_.ReduceRepeats(ElementOpOf(op), extent, packed, src);
+    Accumulate(op, dst, packed, origin_.columns == 0);
+  }
+
+  // The 310P writes an index after each maximum or minimum, which a second instruction must drop.
+  void ReduceStrips(VectorOp op, const Grid& dst, const Grid& src) const {
+    const Grid pairs = Grid::Matrix(memory_.spareRow, dst.type, 2 * BytesOf(dst.type));
+    const Grid packed = Grid::Matrix(memory_.staging, dst.type, BytesOf(dst.type));
+    for (uint32_t column = 0; column < tile_.columns; column += kFloatLanes) {
+      const Extent strip{tile_.rows, std::min(kFloatLanes, tile_.columns - column)};
+      sequence_.ReduceRepeats(ElementOpOf(op), strip, pairs, src.From(0, column));
+      sequence_.Unzip({1, tile_.rows}, packed.at, pairs, 0);
+      Accumulate(op, dst, packed, origin_.columns + column == 0);
+    }
+  }
+
+  void Accumulate(VectorOp op, const Grid& dst, const Grid& packed, bool isFirst) const {
+    if (isFirst) return sequence_.Spread(dst.at, packed, tile_.rows);
     sequence_.Spread(memory_.spareRow, packed, tile_.rows);
     sequence_.Apply(op, ExtentOf(kPerRow), dst, dst, Grid::Matrix(memory_.spareRow, dst.type, kBlockBytes));
   }
@@ -237,7 +251,8 @@ class Evaluator {
 }  // namespace
 
 void Evaluate(const Graph& graph, Sequence& sequence) {
-  if (graph.extent.rows != 0 && graph.extent.columns != 0) Evaluator(graph, sequence).Run();
+  if (graph.extent.rows == 0 || graph.extent.columns == 0 || graph.outputs.empty()) return;
+  if (sequence.arch != Arch::V3510 || !RunInRegisters(graph, sequence.ctrl)) Evaluator(graph, sequence).Run();
 }
 
 }  // namespace ascsim::library

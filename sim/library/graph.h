@@ -20,7 +20,12 @@ struct Storage {
     Grid,
     Panels,  // The NZ format.
     Packed,  // One element for each row.
+    Ragged,  // Its rows do not start blocks, so without registers it takes a gather.
   };
+
+  bool Overlaps(const Storage& other) const {
+    return grid.at.address < other.grid.at.address + other.bytes && other.grid.at.address < grid.at.address + bytes;
+  }
 
   Grid grid;
   Layout layout = Layout::Grid;
@@ -68,7 +73,7 @@ struct Graph {
   std::vector<Output> outputs;
 };
 
-// Works through the matrix in the largest tiles that fit. A tile's inputs are read before its outputs are written.
+// Works in registers, or else in the largest tiles that fit. A tile's inputs are read before its outputs are written.
 void Evaluate(const Graph& graph, Sequence& sequence);
 
 }  // namespace ascsim::library

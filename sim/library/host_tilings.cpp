@@ -72,8 +72,8 @@ void LogSoftMaxTilingFunc(const ge::Shape& shape, uint32_t typeSize, uint32_t, L
   SetRows(shape, typeSize, tiling);
 }
 
-bool IsBasicBlockInSoftMax(const SoftMaxTiling& tiling, uint32_t) {
-  return tiling.srcM % 8 == 0 && tiling.srcK % 64 == 0 && tiling.srcK < 2048;
+bool IsBasicBlockInSoftMax(const SoftMaxTiling& tiling, uint32_t typeSize) {
+  return ascsim::library::IsBasicBlock(tiling.srcM, tiling.srcK) && tiling.srcK * typeSize >= 256;
 }
 
 void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t, uint32_t, bool, LayerNormTiling& tiling) {
@@ -94,21 +94,24 @@ void GetLayerNormNDTilingInfo(const ge::Shape& shape, uint32_t, uint32_t, bool, 
 }
 
 bool GetRmsNormTilingInfo(const ge::Shape& shape, const ge::Shape& original, uint32_t, uint32_t, RmsNormTiling& tiling,
-                          bool) {
+                          bool isBasicBlock) {
   SetTokens(shape, original, tiling);
-  return shape.GetDimNum() == 3 && original.GetDimNum() == 3;
+  return shape.GetDimNum() == 3 && original.GetDimNum() == 3 &&
+         (!isBasicBlock || ascsim::library::IsBasicBlock(tiling.bLength * tiling.sLength, tiling.hLength));
 }
 
-bool GetDeepNormTilingInfo(const ge::Shape& shape, const ge::Shape& original, uint32_t, uint32_t, bool, bool,
-                           DeepNormTiling& tiling) {
+bool GetDeepNormTilingInfo(const ge::Shape& shape, const ge::Shape& original, uint32_t, uint32_t, bool,
+                           bool isBasicBlock, DeepNormTiling& tiling) {
   SetTokens(shape, original, tiling);
-  return shape.GetDimNum() == 3 && original.GetDimNum() == 3;
+  return shape.GetDimNum() == 3 && original.GetDimNum() == 3 &&
+         (!isBasicBlock || ascsim::library::IsBasicBlock(tiling.bLength * tiling.sLength, tiling.hLength));
 }
 
 bool GetBatchNormNDTilingInfo(const ge::Shape& shape, const ge::Shape& original, uint32_t, uint32_t, bool,
-                              BatchNormTiling& tiling, bool) {
+                              BatchNormTiling& tiling, bool isBasicBlock) {
   tiling = {.originalBLength = Dim(original, 0), .meanVarSize = Dim(shape, 1) * Dim(shape, 2)};
-  return shape.GetDimNum() == 3 && original.GetDimNum() == 3;
+  return shape.GetDimNum() == 3 && original.GetDimNum() == 3 &&
+         (!isBasicBlock || ascsim::library::IsBasicBlock(tiling.originalBLength, tiling.meanVarSize));
 }
 
 void GetGroupNormNDTilingInfo(const ge::Shape& shape, uint32_t, uint32_t typeSize, bool, uint32_t groups,

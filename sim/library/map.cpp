@@ -11,12 +11,17 @@ namespace {
 
 using enum DataType;
 
+constexpr uint32_t kMostFmodRounds = 11;
+
 float NumberIn(const Argument& scalar) { return ascsim::ToFloat(scalar.type, scalar.bits); }
 
 Value OfFloats(Formula& f, const Map& request) {
-  const Value x = f.Load(request.a);
+  const Function function = request.function;
+  const bool isGelu =
+      function == Function::Gelu || function == Function::FasterGelu || function == Function::FasterGeluV2;
+  const Value x = isGelu && request.degree == 0 && request.a.type == F16 ? f.LoadAsIs(request.a) : f.Load(request.a);
   const auto second = [&] { return f.Load(request.b); };
-  switch (request.function) {
+  switch (function) {
     case Function::Acos: return Acos(x);
     case Function::Acosh: return Acosh(x);
     case Function::Asin: return Asin(x);
@@ -24,7 +29,7 @@ Value OfFloats(Formula& f, const Map& request) {
     case Function::Atan: return Atan(x);
     case Function::Atanh: return Atanh(x);
     case Function::Ceil: return Round(x, Rounding::Ceil);
-    case Function::Cos: return Cos(x);
+    case Function::Cos: return request.degree != 0 ? SinOfAnySize(x, 0.5) : Cos(x);
     case Function::Cosh: return Cosh(x);
     case Function::Digamma: return Digamma(x);
     case Function::Erf: return Erf(x);
@@ -45,7 +50,7 @@ Value OfFloats(Formula& f, const Map& request) {
     case Function::ReGlu: return x * Max(second(), 0);
     case Function::Round: return Round(x, Rounding::NearestEven);
     case Function::Sigmoid: return 1 / (Exp(-x) + 1);
-    case Function::Sin: return Sin(x);
+    case Function::Sin: return request.degree != 0 ? SinOfAnySize(x, 0) : Sin(x);
     case Function::Sinh: return Sinh(x);
     case Function::SwiGLU: return x * Swish(second(), NumberIn(request.c));
     case Function::Swish: return Swish(x, NumberIn(request.b));
@@ -56,7 +61,7 @@ Value OfFloats(Formula& f, const Map& request) {
   }
 }
 
-// Swish has no temporary, so it works in dst.
+// Swish has no temporary, so without registers it works in dst.
 void SwishInDst(const Sequence& sequence, const Map& request) {
   const Extent extent{1, request.count};
   const Grid dst = Grid::Of(request.dst), src = Grid::Of(request.a);
@@ -73,7 +78,9 @@ Value IntegerPower(Formula& f, const Map& request) {
   const Value base = Convert(f.LoadAsIs(request.a), wide), exponent = Convert(f.LoadAsIs(request.b), wide);
   Value result = 1, square = base, rest = exponent;
   for (uint32_t bit = 0; bit < BitsOf(type); ++bit) {
-    const Value half = Apply(VectorOp::ShiftRight, rest, 1);
+    // The 310P has no shifts, and exponents that a float cannot hold are of no use.
+    const Value half = f.Architecture() == Arch::V2002 ? Convert(ToFloat(rest) * 0.5, wide, Rounding::Floor)
+                                                       : Apply(VectorOp::ShiftRight, rest, 1);
     result = result * ((rest - half - half) * (square - 1) + 1);
     square = Square(square);
     rest = half;
@@ -164,8 +171,12 @@ void IssueOnVector(const Call& call, const Map& request) {
   const bool takesFloats = request.function < Function::Arange;
   if (takesFloats) sequence.RequireFloats(request.dst);
   if (request.function == Function::Swish && request.dst.at.address != request.a.at.address &&
-      request.dst.type != DataType::Bf16) {
+      request.dst.type != DataType::Bf16 && call.arch != Arch::V3510) {
     return SwishInDst(sequence, request);
+  }
+  if (request.function == Function::Fmod && (request.degree < 1 || request.degree > kMostFmodRounds)) {
+    return Report(FindingKind::BadParameter, nullptr, "Fmod's iterationNum is %u, outside [1, %u]", request.degree,
+                  kMostFmodRounds);
   }
   if (request.function == Function::Power) sequence.ctrl |= ctrl::kWrapCasts;
 

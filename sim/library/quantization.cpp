@@ -41,6 +41,26 @@ void Quantize(Sequence& sequence, const Quantization& request) {
   f.Run();
 }
 
+// Groups that run down the columns make bands of rows, each with one row of factors.
+void QuantizeBands(Sequence& sequence, const Quantization& request) {
+  const auto [rows, columns, pitch] = request.shape;
+  const auto startsBlocks = [&](const Argument& factor) {
+    return factor.kind != Argument::Kind::Tensor || columns % LanesInBlock(factor.type) == 0;
+  };
+  if (!startsBlocks(request.scale) || !startsBlocks(request.offset) || pitch % LanesInBlock(request.src.type) != 0)
+    return Quantize(sequence, request);
+  Quantization band = request;
+  band.groupRows = 0;
+  for (uint32_t row = 0; row < rows; row += request.groupRows) {
+    band.shape.rows = std::min(request.groupRows, rows - row);
+    band.dst = request.dst.From(uint64_t{row} * request.dstPitch);
+    band.src = request.src.From(uint64_t{row} * pitch);
+    Quantize(sequence, band);
+    band.scale = band.scale.From(columns);
+    band.offset = band.offset.From(columns);
+  }
+}
+
 }  // namespace
 }  // namespace ascsim::library
 
@@ -71,7 +91,7 @@ void IssueOnVector(const Call& call, const Quantization& given) {
       cutInto(request.groupColumns);
     }
   }
-  Quantize(sequence, request);
+  request.groupRows > 1 && request.groupColumns == 1 ? QuantizeBands(sequence, request) : Quantize(sequence, request);
 }
 
 }  // namespace ascsim::rt

@@ -97,12 +97,12 @@ class Ranker {
     const uint32_t kept = request_.kept;
     const auto rowOf = [&](const Argument& dst) { return dst.From(row * RoundUp(kept, LanesInBlock(dst.type))); };
 
+    const Grid pairs = Grid::Of(Pairs(), 2 * length_);
+    if (digits_ == 1) sequence_.Unzip({rows_, kept}, Keys().at, pairs, 0);
+    sequence_.Unzip({rows_, kept}, Positions().at, pairs, 1);
     Formula f(sequence_, rows_ * kept);
-    Value rank = f.ColumnIndex();
-    if (rows_ > 1) rank = Fused(Quotient(rank, kept), length_ - kept, rank);
-    Value index = f.Gather(Pairs().As(I32), rank * 2 + 1);
-    f.Store(rowOf(request_.values),
-            digits_ == 1 ? Oriented(f.Gather(Pairs(), rank * 2)) : f.Gather(src, ToFloat(index)));
+    Value index = f.LoadAsIs(Positions());
+    f.Store(rowOf(request_.values), digits_ == 1 ? Oriented(f.Load(Keys())) : f.Gather(src, ToFloat(index)));
 
     if (request_.srcIndices.IsPresent()) {
       index = f.Gather(request_.srcIndices, ToFloat(index));

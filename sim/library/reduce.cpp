@@ -25,7 +25,8 @@ Value Reduced(Formula& f, const AxisReduction& request, const Argument& src) {
   Value x = f.LoadAsIs(src);
   if (request.kind == AxisReductionKind::XorSum) x = Xor(x, f.LoadAsIs(request.other));
   if (BitsOf(src.type) < 32) x = ToFloat(x);
-  const Value result = Reduce(OperationOf(request.kind), x, request.alongRows ? kPerRow : kPerColumn);
+  Value result = Reduce(OperationOf(request.kind), x, request.alongRows ? kPerRow : kPerColumn);
+  if (request.sumsInHalf) result = ToFloat(Convert(result, DataType::F16));
   return request.kind == AxisReductionKind::Mean
              ? result * (1.0 / (request.alongRows ? request.shape.columns : request.shape.rows))
              : result;

@@ -155,10 +155,13 @@ void Sequence::Cast(Extent extent, const Grid& dst, const Grid& src, Rounding ro
 }
 
 void Sequence::ReduceRepeats(ElementOp op, Extent extent, const Grid& dst, const Grid& src) const {
+  const bool hasIndex = arch == Arch::V2002 && op != ElementOp::Add;
+  const auto order = hasIndex ? Reduction::Order::ValueIndex : Reduction::Order::OnlyValue;
   ForEachStripOrRow(extent, {&src}, [&](const Piece& piece) {
-    const auto stride = static_cast<uint16_t>(piece.lanes.counted ? 1 : dst.pitch / BytesOf(dst.type));
-    Issue(Reduction{op, Reduction::Scope::Repeat, Reduction::Order::OnlyValue, src.type, src.type, piece.lanes,
-                    piece.Of(src), dst.From(piece.row, piece.column / LanesInRepeat(src.type)).at, stride, ctrl});
+    const auto stride =
+        static_cast<uint16_t>(piece.lanes.counted ? 1 : dst.pitch / BytesOf(dst.type, hasIndex ? 2 : 1));
+    Issue(Reduction{op, Reduction::Scope::Repeat, order, src.type, src.type, piece.lanes, piece.Of(src),
+                    dst.From(piece.row, piece.column / LanesInRepeat(src.type)).at, stride, ctrl});
   });
   Barrier();
 }
@@ -168,6 +171,20 @@ void Sequence::Gather(Extent extent, const Grid& dst, Operand table, const Grid&
              [&](const Piece& piece) {
                Issue(IndexedMove{false, dst.type, piece.lanes, piece.Of(dst), table, piece.Of(offsets).at, 0});
              });
+  Barrier();
+}
+
+void Sequence::Unzip(Extent extent, Operand dst, const Grid& pairs, uint8_t member) const {
+  // On the 310P the count is of all repeats together, so the rows there must be one.
+  const auto step = static_cast<uint16_t>(extent.rows > 1 ? pairs.pitch / kBlockBytes : kBlocksPerRepeat);
+  Issue(Compaction{.type = DataType::F32,
+                   .builtIn = true,
+                   .pattern = static_cast<uint8_t>(1 + member),
+                   .counted = true,
+                   .count = 2 * extent.columns,
+                   .repeats = static_cast<uint16_t>(extent.rows),
+                   .dst = dst,
+                   .src = VectorOperand::Strided(pairs.at, 1, step)});
   Barrier();
 }
 

@@ -73,9 +73,12 @@ class Sequence {
   // Of any kind of source, and into the same type.
   void Copy(Extent extent, const Grid& dst, const Grid& src) const;
   void Cast(Extent extent, const Grid& dst, const Grid& src, Rounding rounding = Rounding::NearestEven) const;
-  // One result for each repeat of each row.
+  // One result for each repeat of each row. On the 310P, a maximum or minimum is followed by its index.
   void ReduceRepeats(ElementOp op, Extent extent, const Grid& dst, const Grid& src) const;
   void Gather(Extent extent, const Grid& dst, Operand table, const Grid& offsets) const;
+
+  // Packs the first or the second of each pair of 32-bit elements. The extent counts pairs.
+  void Unzip(Extent extent, Operand dst, const Grid& pairs, uint8_t member) const;
 
   // These take dense arrays.
   void Ramp(const Grid& dst, uint64_t first, uint32_t count) const;
@@ -88,6 +91,7 @@ class Sequence {
   void Issue(const Instruction& instruction) const {
     Issue(Instruction::kFamily, &instruction);
   }
+  void Issue(const Elementwise& instruction) const { Issue(instruction.NarrowestFamily(), &instruction); }
   void Barrier() const;
 
  private:

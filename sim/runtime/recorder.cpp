@@ -5,7 +5,6 @@
 #include <ranges>
 
 #include "ascendc/reg/record.h"
-#include "isa/reg/vector_function.h"
 #include "sim/runtime/kernel_runner.h"
 
 namespace ascsim {
@@ -53,22 +52,23 @@ void Recorder::Begin() {
   ++core.recorder->depth_;
 }
 
-void Recorder::End() {
+std::shared_ptr<reg::Call> Recorder::End() {
   Recorder& recorder = *ThisCore().recorder;
-  if (--recorder.depth_ != 0) return;
+  if (--recorder.depth_ != 0) return nullptr;
   ThisCore().recorder = nullptr;
   idleRecorders.push_back(&recorder);
   ascsimLive.scalarOps = recorder.outside_.scalarOps;
   ascsimLive.yieldAt = recorder.outside_.yieldAt;
-  if (recorder.count_ != 0) recorder.Issue();
+  return recorder.count_ != 0 ? recorder.Issue() : nullptr;
 }
 
-void Recorder::Issue() {
+std::shared_ptr<reg::Call> Recorder::Issue() {
   CaptureScalarStore();
-  const auto call = std::make_shared<reg::Call>();
+  auto call = std::make_shared<reg::Call>();
   call->program = programs.Find(Recorded(), setting_, digest_);
   call->scalars.assign(scalars_.begin(), scalars_.begin() + count_);
   ascsim::Issue(reg::VectorFunction{call.get()});
+  return call;
 }
 
 void Recorder::Grow() {

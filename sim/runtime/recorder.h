@@ -5,6 +5,7 @@
 
 #include "ascsim/runtime.h"
 #include "isa/reg/rehearsal.h"
+#include "isa/reg/vector_function.h"
 
 namespace ascsim {
 
@@ -12,7 +13,8 @@ namespace ascsim {
 class Recorder {
  public:
   static void Begin();
-  static void End();
+  // Returns what it has issued, if anything.
+  static std::shared_ptr<reg::Call> End();
   // Ends the run if the core is not inside a vector function.
   static Recorder& Current();
 
@@ -30,7 +32,7 @@ class Recorder {
   reg::Value AppendSlowly(reg::Form form, reg::Sources sources, uint32_t offset, uint64_t scalar);
   reg::Value Put(const reg::Operation& operation, uint64_t scalar);
   void Grow();
-  void Issue();
+  std::shared_ptr<reg::Call> Issue();
   reg::Operations Recorded() const { return {operations_.data(), count_}; }
   const std::byte* UbBeforeFunction() const;
   const reg::Register& Rehearse(reg::Value observed = reg::Value::None);

@@ -68,6 +68,12 @@ inline void GetConfusionTransposeTilingInfo(const ge::Shape& shape, uint32_t tem
   GetTransposeTilingInfo(shape, temporaryBytes, typeSize, transposeType, tiling);
 }
 
+inline void GetConfusionTransposeOnlyTilingInfo(const ge::Shape& shape, uint32_t temporaryBytes, uint32_t typeSize,
+                                                ConfusionTransposeTiling& tiling) {
+  constexpr uint32_t kTransposeOnly = 7;
+  GetTransposeTilingInfo(shape, temporaryBytes, typeSize, kTransposeOnly, tiling);
+}
+
 bool TopKTilingFunc(const platform_ascendc::PlatformAscendC& platform, int32_t inner, int32_t outter, int32_t k,
                     uint32_t typeSize, bool isInitIndex, TopKMode mode, bool isLargest, TopkTiling& tiling);
 

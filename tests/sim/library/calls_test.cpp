@@ -33,4 +33,16 @@ TEST_CASE("A temporary that is too small gives way to the reserved UB, or else i
   CHECK(run.findings[0].lines.front() == LineOf(SourcePath(kSource), "// no room"));
 }
 
+TEST_CASE("A call in registers is checked at its line, and so are the conditions of its options") {
+  const RunResult run = RunCalls("950", "faults");
+  INFO(run.err);
+  for (const auto& [kind, marker] : {std::pair{"bad-parameter", "// basic block"},
+                                     {"race-raw", "// unordered"},
+                                     {"out-of-bounds", "// past the end"}}) {
+    const ReportedFinding* finding = run.Find(kind);
+    REQUIRE(finding != nullptr);
+    CHECK_THAT(finding->lines, Catch::VectorContains(LineOf(SourcePath(kSource), marker)));
+  }
+}
+
 }  // namespace ascsim::test

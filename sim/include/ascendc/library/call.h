@@ -47,6 +47,23 @@ void Run([[maybe_unused]] const char* name, [[maybe_unused]] const Temporary& te
 #endif
 }
 
+// For a documented condition that only the vendor's sequence depends on: ours goes on, and gives the result.
+inline void Expect([[maybe_unused]] bool holds, [[maybe_unused]] const char* name, [[maybe_unused]] const char* need) {
+#ifdef ASCSIM_HAS_VECTOR
+  if (!holds) rt::Report(FindingKind::BadParameter, nullptr, "%s needs %s", name, need);
+#endif
+}
+
+inline void ExpectBasicBlock(bool isBasicBlock, const char* name, Rows shape) {
+  Expect(!isBasicBlock || IsBasicBlock(shape.rows, shape.pitch), name,
+         "a multiple of 8 rows with isBasicBlock, whose length is a multiple of 64 below 2048");
+}
+
+template <class T>
+void ExpectReusable(bool isReuseSource, const char* name) {
+  Expect(!isReuseSource || sizeof(AscendC::PrimT<T>) == sizeof(float), name, "floats to reuse its source");
+}
+
 template <class Request>
 void RunOn950(const char* name, const Temporary& temporary, const Request& request) {
   if (ASCSIM_ARCH != 3510) rt::Unsupported("%s in this form exists only on architecture 3510", name);

@@ -1,6 +1,7 @@
 // The high-level calls other than Matmul.
 #pragma once
 
+#include "ascendc/library/communication.h"
 #include "ascendc/library/math.h"
 #include "ascendc/library/math_950.h"
 #include "ascendc/library/normalization.h"

@@ -41,13 +41,15 @@ inline constexpr PowerConfig defaultPowerConfig;
 inline constexpr FmodConfig DEFAULT_FMOD_CONFIG;
 
 // These define both forms of `Name`. After `degree` come any further template parameters.
-#define ASCSIM_FUNCTION_OF_ONE(Name, degree, ...)                                                                \
-  template <class T, bool isReuseSource = false, ##__VA_ARGS__>                                                  \
+#define ASCSIM_FUNCTION_OF_ONE(Name, degree, ...) \
+  ASCSIM_FORMS_OF_ONE(Name, degree, bool isReuseSource = false, ##__VA_ARGS__)
+#define ASCSIM_FORMS_OF_ONE(Name, degree, ...)                                                                   \
+  template <class T, __VA_ARGS__>                                                                                \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const hl::Temporary& tmp,                      \
             uint32_t count = hl::kWholeTensor) {                                                                 \
     hl::Run(#Name, tmp, hl::Map{hl::Function::Name, hl::CountOf(count, src), dst, src, {}, {}, degree});         \
   }                                                                                                              \
-  template <class T, bool isReuseSource = false, ##__VA_ARGS__>                                                  \
+  template <class T, __VA_ARGS__>                                                                                \
   void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count = hl::kWholeTensor) {           \
     hl::Run(#Name, hl::Stack(), hl::Map{hl::Function::Name, hl::CountOf(count, src), dst, src, {}, {}, degree}); \
   }
@@ -70,7 +72,7 @@ ASCSIM_FUNCTION_OF_ONE(Asinh, 0)
 ASCSIM_FUNCTION_OF_ONE(Atan, 0, const AtanConfig& config = defaultAtanConfig)
 ASCSIM_FUNCTION_OF_ONE(Atanh, 0)
 ASCSIM_FUNCTION_OF_ONE(Ceil, 0)
-ASCSIM_FUNCTION_OF_ONE(Cos, 0, const CosConfig& config = defaultCosConfig)
+ASCSIM_FUNCTION_OF_ONE(Cos, config.algo == CosAlgo::RADIAN_REDUCTION, const CosConfig& config = defaultCosConfig)
 ASCSIM_FUNCTION_OF_ONE(Cosh, 0)
 ASCSIM_FUNCTION_OF_ONE(Digamma, 0)
 ASCSIM_FUNCTION_OF_ONE(Erf, 0, const ErfConfig& config = defaultErfConfig)
@@ -84,15 +86,14 @@ ASCSIM_FUNCTION_OF_ONE(Log2, 0)
 ASCSIM_FUNCTION_OF_ONE(Round, 0)
 ASCSIM_FUNCTION_OF_ONE(Sigmoid, 0)
 ASCSIM_FUNCTION_OF_ONE(Sign, 0)
-ASCSIM_FUNCTION_OF_ONE(Sin, 0, const SinConfig& config = defaultSinConfig)
+ASCSIM_FUNCTION_OF_ONE(Sin, config.algo == SinAlgo::RADIAN_REDUCTION, const SinConfig& config = defaultSinConfig)
 ASCSIM_FUNCTION_OF_ONE(Sinh, 0)
 ASCSIM_FUNCTION_OF_ONE(Tan, 0)
 ASCSIM_FUNCTION_OF_ONE(Tanh, config.algo != TanhAlgo::INTRINSIC, const TanhConfig& config = DEFAULT_TANH_CONFIG)
 ASCSIM_FUNCTION_OF_ONE(Trunc, 0)
-// For these three, the options are highPrecision and highPerformance.
-ASCSIM_FUNCTION_OF_ONE(FasterGelu, 0, bool highPerformance = false)
-ASCSIM_FUNCTION_OF_ONE(FasterGeluV2, 0, bool highPerformance = false)
-ASCSIM_FUNCTION_OF_ONE(Gelu, 0, bool highPerformance = false)
+ASCSIM_FORMS_OF_ONE(FasterGelu, highPrecision, bool highPrecision = false, bool highPerformance = false)
+ASCSIM_FORMS_OF_ONE(FasterGeluV2, highPrecision, bool highPrecision = false, bool highPerformance = false)
+ASCSIM_FORMS_OF_ONE(Gelu, highPrecision, bool highPrecision = false, bool highPerformance = false)
 
 ASCSIM_FUNCTION_OF_TWO(Fmod, Fmod, LocalTensor<T>, LocalTensor<T>, a,
                        config.algo == FmodAlgo::NORMAL ? 2 : config.iterationNum,
@@ -105,6 +106,7 @@ ASCSIM_FUNCTION_OF_TWO(Power, Power, PrimT<T>, LocalTensor<T>, b, 0, const Power
 ASCSIM_FUNCTION_OF_TWO(ReGlu, ReGlu, LocalTensor<T>, LocalTensor<T>, a, 0)
 ASCSIM_FUNCTION_OF_TWO(Xor, BitwiseXor, LocalTensor<T>, LocalTensor<T>, a, 0)
 
+#undef ASCSIM_FORMS_OF_ONE
 #undef ASCSIM_FUNCTION_OF_ONE
 #undef ASCSIM_FUNCTION_OF_TWO
 

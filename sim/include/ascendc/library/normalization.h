@@ -78,6 +78,7 @@ template <class T, bool isReuseSource = false>
 void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
                const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
                const hl::Temporary& tmp, PrimT<T> epsilon, const LayerNormTiling& tiling) {
+  hl::ExpectReusable<T>(isReuseSource, "LayerNorm");
   hl::Run("LayerNorm", tmp,
           hl::Normalization{hl::Normalization::Kind::Layer, hl::TokensOf(tiling), dst, src, gamma, beta, epsilon, mean,
                             variance});
@@ -86,7 +87,7 @@ template <class T, bool isReuseSource = false>
 void LayerNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
                const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, PrimT<T> epsilon,
                const LayerNormTiling& tiling) {
-  LayerNorm(dst, mean, variance, src, gamma, beta, hl::Stack(), epsilon, tiling);
+  LayerNorm<T, isReuseSource>(dst, mean, variance, src, gamma, beta, hl::Stack(), epsilon, tiling);
 }
 
 template <class U, class T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
@@ -117,10 +118,11 @@ void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstd, const 
                const LocalTensor<float>& variance, const LocalTensor<T>& src, const LocalTensor<U>& gamma,
                const LocalTensor<U>& beta, const hl::Temporary& tmp, float epsilon, const NormalizePara& para) {
   static_assert(config.reducePattern == ReducePattern::AR, "Normalize takes the pattern AR only");
+  hl::Expect(config.aLength <= 0 || para.aLength == uint32_t(config.aLength), "Normalize",
+             "the same aLength in its config and its parameters");
   hl::Run("Normalize", tmp,
           hl::Normalization{hl::Normalization::Kind::GivenStatistics,
-                            {config.aLength > 0 ? static_cast<uint32_t>(config.aLength) : para.aLength, para.rLength,
-                             para.rLengthWithPadding},
+                            {para.aLength, para.rLength, para.rLengthWithPadding},
                             dst,
                             src,
                             hl::Argument(gamma).If(!config.isNoGamma),
@@ -140,13 +142,14 @@ void Normalize(const LocalTensor<T>& dst, const LocalTensor<float>& rstd, const 
 template <class T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
              const hl::Temporary& tmp, PrimT<T> epsilon, const RmsNormTiling& tiling) {
+  hl::ExpectBasicBlock(isBasicBlock, "RmsNorm", hl::TokensOf(tiling));
   hl::Run("RmsNorm", tmp,
           hl::Normalization{hl::Normalization::Kind::Rms, hl::TokensOf(tiling), dst, src, gamma, {}, epsilon});
 }
 template <class T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma, PrimT<T> epsilon,
              const RmsNormTiling& tiling) {
-  RmsNorm(dst, src, gamma, hl::Stack(), epsilon, tiling);
+  RmsNorm<T, isBasicBlock>(dst, src, gamma, hl::Stack(), epsilon, tiling);
 }
 
 template <class T, bool isReuseSrc = false, bool isBasicBlock = false>
@@ -154,6 +157,8 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
               const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
               const LocalTensor<T>& gamma, const hl::Temporary& tmp, PrimT<T> alpha, PrimT<T> epsilon,
               const DeepNormTiling& tiling) {
+  hl::ExpectReusable<T>(isReuseSrc, "DeepNorm");
+  hl::ExpectBasicBlock(isBasicBlock, "DeepNorm", hl::TokensOf(tiling));
   hl::Run("DeepNorm", tmp,
           hl::Normalization{hl::Normalization::Kind::Layer,
                             hl::TokensOf(tiling),
@@ -172,7 +177,7 @@ template <class T, bool isReuseSrc = false, bool isBasicBlock = false>
 void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
               const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
               const LocalTensor<T>& gamma, PrimT<T> alpha, PrimT<T> epsilon, const DeepNormTiling& tiling) {
-  DeepNorm(dst, mean, variance, src, gx, beta, gamma, hl::Stack(), alpha, epsilon, tiling);
+  DeepNorm<T, isReuseSrc, isBasicBlock>(dst, mean, variance, src, gx, beta, gamma, hl::Stack(), alpha, epsilon, tiling);
 }
 
 template <class T, bool isReuseSource = false, bool isBasicBlock = false>
@@ -180,6 +185,7 @@ void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
                const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
                const hl::Temporary& tmp, PrimT<T> epsilon, const BatchNormTiling& tiling) {
   const hl::Rows shape = {tiling.originalBLength, tiling.meanVarSize, tiling.meanVarSize};
+  hl::ExpectBasicBlock(isBasicBlock, "BatchNorm", shape);
   hl::Run("BatchNorm", tmp,
           hl::Normalization{hl::Normalization::Kind::Batch, shape, dst, src, gamma, beta, epsilon, mean, variance});
 }
@@ -187,7 +193,7 @@ template <class T, bool isReuseSource = false, bool isBasicBlock = false>
 void BatchNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
                const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, PrimT<T> epsilon,
                const BatchNormTiling& tiling) {
-  BatchNorm(dst, mean, variance, src, gamma, beta, hl::Stack(), epsilon, tiling);
+  BatchNorm<T, isReuseSource, isBasicBlock>(dst, mean, variance, src, gamma, beta, hl::Stack(), epsilon, tiling);
 }
 
 template <class T, bool isReuseSource = false>
@@ -198,13 +204,14 @@ void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Loca
   hl::Normalization request{hl::Normalization::Kind::Group, shape, dst, src, gamma, beta, epsilon, mean, variance};
   request.groups = tiling.g;
   request.channels = tiling.d;
+  hl::ExpectReusable<T>(isReuseSource, "GroupNorm");
   hl::Run("GroupNorm", tmp, request);
 }
 template <class T, bool isReuseSource = false>
 void GroupNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& variance,
                const LocalTensor<T>& src, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, PrimT<T> epsilon,
                const GroupNormTiling& tiling) {
-  GroupNorm(dst, mean, variance, src, gamma, beta, hl::Stack(), epsilon, tiling);
+  GroupNorm<T, isReuseSource>(dst, mean, variance, src, gamma, beta, hl::Stack(), epsilon, tiling);
 }
 
 template <class T, bool isReuseSource = false>
@@ -213,6 +220,7 @@ void LayerNormGrad(const LocalTensor<T>& dx, const LocalTensor<T>& normalized, c
                    const LocalTensor<T>& gamma, const hl::Temporary& tmp, PrimT<T> epsilon,
                    const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& shape = {}) {
   if (shape.dataFormat != DataFormat::ND) ascsim::rt::Unsupported("LayerNormGrad takes the format ND only");
+  hl::ExpectReusable<T>(isReuseSource, "LayerNormGrad");
   hl::Run("LayerNormGrad", tmp,
           hl::NormGradient{hl::TokensOf(tiling), dx, normalized, dy, x, variance, mean, gamma, epsilon});
 }
@@ -221,18 +229,19 @@ void LayerNormGrad(const LocalTensor<T>& dx, const LocalTensor<T>& normalized, c
                    const LocalTensor<T>& x, const LocalTensor<T>& variance, const LocalTensor<T>& mean,
                    const LocalTensor<T>& gamma, PrimT<T> epsilon, const LayerNormGradTiling& tiling,
                    const LayerNormGradShapeInfo& shape = {}) {
-  LayerNormGrad(dx, normalized, dy, x, variance, mean, gamma, hl::Stack(), epsilon, tiling, shape);
+  LayerNormGrad<T, isReuseSource>(dx, normalized, dy, x, variance, mean, gamma, hl::Stack(), epsilon, tiling, shape);
 }
 
 template <class T, bool isReuseSource = false>
 void LayerNormGradBeta(const LocalTensor<T>& dGamma, const LocalTensor<T>& dBeta, const LocalTensor<T>& normalized,
                        const LocalTensor<T>& dy, const hl::Temporary& tmp, const LayerNormGradBetaTiling& tiling) {
+  hl::ExpectReusable<T>(isReuseSource, "LayerNormGradBeta");
   hl::Run("LayerNormGradBeta", tmp, hl::NormParameterGradient{hl::TokensOf(tiling), dGamma, dBeta, normalized, dy});
 }
 template <class T, bool isReuseSource = false>
 void LayerNormGradBeta(const LocalTensor<T>& dGamma, const LocalTensor<T>& dBeta, const LocalTensor<T>& normalized,
                        const LocalTensor<T>& dy, const LayerNormGradBetaTiling& tiling) {
-  LayerNormGradBeta(dGamma, dBeta, normalized, dy, hl::Stack(), tiling);
+  LayerNormGradBeta<T, isReuseSource>(dGamma, dBeta, normalized, dy, hl::Stack(), tiling);
 }
 
 template <class T, class U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
@@ -240,6 +249,7 @@ void WelfordUpdate(const LocalTensor<U>& mean, const LocalTensor<U>& squares, co
                    const LocalTensor<U>& inSquares, const LocalTensor<T>& x, const hl::Temporary& tmp,
                    const WelfordUpdateParam& para) {
   const uint32_t length = config.isInplace ? para.abLength : para.abComputeLength;
+  hl::Expect(para.rnLength == 1, "WelfordUpdate", "an rnLength of 1");
   hl::Run("WelfordUpdate", tmp,
           hl::WelfordStep{para.abComputeLength, length, mean, squares, inMean, inSquares, x, para.nRec});
 }

@@ -5,6 +5,14 @@
 
 #include "ascendc/shape_info.h"
 
+namespace ascsim::library {
+
+constexpr bool IsBasicBlock(uint32_t rows, uint32_t columns) {
+  return rows % 8 == 0 && columns % 64 == 0 && columns < 2048;
+}
+
+}  // namespace ascsim::library
+
 namespace AscendC {
 
 enum class SinAlgo { POLYNOMIAL_APPROXIMATION = 0, RADIAN_REDUCTION };

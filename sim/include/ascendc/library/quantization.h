@@ -225,13 +225,15 @@ void Dequantize(const LocalTensor<DstT>& dst, const LocalTensor<SrcT>& src, cons
   template <__VA_ARGS__>                                                                                          \
   void AscendQuant(const LocalTensor<Dst>& dst, const LocalTensor<T>& src, const hl::Temporary& tmp,              \
                    const LocalTensor<T>& scale, const LocalTensor<T>& offset, uint32_t scales = hl::kWholeTensor, \
-                   uint32_t /*offsets*/ = 0, uint32_t count = hl::kWholeTensor) {                                 \
+                   uint32_t offsets = hl::kWholeTensor, uint32_t count = hl::kWholeTensor) {                      \
+    hl::Expect(offsets == scales, "AscendQuant", "as many offsets as scales");                                    \
     hl::Quantize(dst, src, tmp, scale, offset, scales, count, config);                                            \
   }                                                                                                               \
   template <__VA_ARGS__>                                                                                          \
   void AscendQuant(const LocalTensor<Dst>& dst, const LocalTensor<T>& src, const LocalTensor<T>& scale,           \
-                   const LocalTensor<T>& offset, uint32_t scales = hl::kWholeTensor, uint32_t /*offsets*/ = 0,    \
-                   uint32_t count = hl::kWholeTensor) {                                                           \
+                   const LocalTensor<T>& offset, uint32_t scales = hl::kWholeTensor,                              \
+                   uint32_t offsets = hl::kWholeTensor, uint32_t count = hl::kWholeTensor) {                      \
+    hl::Expect(offsets == scales, "AscendQuant", "as many offsets as scales");                                    \
     hl::Quantize(dst, src, hl::Stack(), scale, offset, scales, count, config);                                    \
   }
 

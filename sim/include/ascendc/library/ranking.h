@@ -8,6 +8,21 @@ namespace AscendC {
 inline constexpr TopKConfig defaultTopKConfig;
 inline constexpr SortConfig DEFAULT_SORT_CONFIG;
 
+}  // namespace AscendC
+
+namespace ascsim::library {
+
+inline void Sort(const AscendC::SortConfig& config, const Argument& dst, const Argument& indices, const Argument& src,
+                 const Argument& srcIndices, const Temporary& tmp, uint32_t count) {
+  Expect(config.type != AscendC::SortType::MERGE_SORT || count % 32 == 0, "Sort",
+         "a multiple of 32 elements with MERGE_SORT");
+  RunOn950("Sort", tmp, Ranking{{1, count, count}, count, config.isDescend, false, dst, indices, src, srcIndices});
+}
+
+}  // namespace ascsim::library
+
+namespace AscendC {
+
 struct TopKInfo {
   int32_t outter = 1;
   int32_t inner;
@@ -21,6 +36,8 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices, con
           int32_t k, const TopkTiling& /*tiling*/, const TopKInfo& info, bool isLargest = true) {
   const hl::Rows shape = {static_cast<uint32_t>(info.outter), static_cast<uint32_t>(info.n),
                           static_cast<uint32_t>(info.inner)};
+  hl::Expect(config.algo == TopKAlgo::RADIX_SELECT || std::is_same_v<T, half> || std::is_same_v<T, float>, "TopK",
+             "RADIX_SELECT for types other than half and float");
   hl::Run("TopK", tmp,
           hl::Ranking{shape, static_cast<uint32_t>(k),
                       config.order == TopKOrder::UNSET ? isLargest : config.order == TopKOrder::LARGEST,
@@ -39,8 +56,7 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices, con
 template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& indices, const LocalTensor<T>& src,
           const LocalTensor<U>& srcIndices, const hl::Temporary& tmp, uint32_t count) {
-  hl::RunOn950("Sort", tmp,
-               hl::Ranking{{1, count, count}, count, config.isDescend, false, dst, indices, src, srcIndices});
+  hl::Sort(config, dst, indices, src, srcIndices, tmp, count);
 }
 template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& indices, const LocalTensor<T>& src,
@@ -51,7 +67,7 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& indices, const LocalT
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& indices, const LocalTensor<T>& src, const hl::Temporary& tmp,
           uint32_t count) {
-  hl::RunOn950("Sort", tmp, hl::Ranking{{1, count, count}, count, config.isDescend, false, dst, indices, src});
+  hl::Sort(config, dst, indices, src, {}, tmp, count);
 }
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& indices, const LocalTensor<T>& src, uint32_t count) {
@@ -60,7 +76,7 @@ void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& indices, const LocalTensor
 
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, const LocalTensor<T>& src, const hl::Temporary& tmp, uint32_t count) {
-  hl::RunOn950("Sort", tmp, hl::Ranking{{1, count, count}, count, config.isDescend, false, dst, {}, src});
+  hl::Sort(config, dst, {}, src, {}, tmp, count);
 }
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {

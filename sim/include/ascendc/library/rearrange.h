@@ -32,22 +32,26 @@ struct BroadcastTiling {
   uint32_t rank;
 };
 
-// The shapes show the axis.
 template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>
 void Broadcast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[dim],
                const uint32_t srcShape[dim], const hl::Temporary& tmp = hl::Stack()) {
+  if constexpr (dim == 2 && axis < 2) {
+    hl::Expect(srcShape[1 - axis] == dstShape[1 - axis] || srcShape[0] * srcShape[1] == 1, "Broadcast",
+               "shapes that differ only along its axis");
+  }
   hl::Broadcast(dst, src, dim, dstShape, srcShape, tmp);
 }
 template <class T, int32_t dim, int32_t axis, bool isReuseSource = false>
 void BroadCast(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[dim],
                const uint32_t srcShape[dim], const hl::Temporary& tmp = hl::Stack()) {
-  hl::Broadcast(dst, src, dim, dstShape, srcShape, tmp);
+  Broadcast<T, dim, axis>(dst, src, dstShape, srcShape, tmp);
 }
 
 template <class T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr>
 void GetBroadcastTilingInfo(uint32_t rank, const uint32_t* /*dstShape*/, const uint32_t* /*srcShape*/, bool srcInnerPad,
                             BroadcastTiling& tiling) {
   if (srcInnerPad) ascsim::rt::Unsupported("GetBroadcastTilingInfo does not take srcInnerPad");
+  hl::Expect(constRank <= 0 || rank == uint32_t(constRank), "GetBroadcastTilingInfo", "a rank that equals constRank");
   tiling.rank = rank;
 }
 template <class T, int constRank = -1, uint32_t* constDstShape = nullptr, uint32_t* constSrcShape = nullptr,

@@ -63,8 +63,10 @@ void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& 
 template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false, int32_t reduceDim = -1>
 void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const hl::Temporary& tmp, const MeanParams& params) {
   static_assert(reduceDim == -1, "Mean takes the last axis only");
-  hl::Run("Mean", tmp,
-          hl::AxisReduction{hl::AxisReduction::Kind::Mean, {params.outter, params.n, params.inner}, true, dst, src});
+  static_assert(sizeof(accType) >= sizeof(T), "the accType of Mean cannot be narrower than its elements");
+  hl::AxisReduction request{hl::AxisReduction::Kind::Mean, {params.outter, params.n, params.inner}, true, dst, src};
+  request.sumsInHalf = std::is_same_v<accType, half>;
+  hl::Run("Mean", tmp, request);
 }
 template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false, int32_t reduceDim = -1>
 void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams& params) {

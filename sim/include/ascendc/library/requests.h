@@ -69,20 +69,20 @@ enum class Function : uint8_t {
   Atanh,
   Axpy,
   Ceil,
-  Cos,
+  Cos,  // As Sin.
   Cosh,
   Digamma,
   Erf,
   Erfc,
-  Exp,  // `degree` is that of the Taylor series.
-  FasterGelu,
+  Exp,         // `degree` is that of the Taylor series.
+  FasterGelu,  // These two as Gelu.
   FasterGeluV2,
   Floor,
   Fma,
   Fmod,  // `degree` is the number of rounds.
   Frac,
   GeGLU,
-  Gelu,
+  Gelu,  // Without a `degree`, halves are computed as halves.
   Hypot,
   Lgamma,
   Log,
@@ -91,7 +91,7 @@ enum class Function : uint8_t {
   ReGlu,
   Round,
   Sigmoid,
-  Sin,
+  Sin,  // With a `degree`, for arguments of any size.
   Sinh,
   SwiGLU,
   Swish,
@@ -194,6 +194,7 @@ struct AxisReduction {
   Rows shape;
   bool alongRows;  // Gives a result for each row.
   Argument dst, src, other;
+  bool sumsInHalf = false;
 };
 
 struct RunningSum {

@@ -42,8 +42,8 @@ namespace ascsim::library {
 
 // The shape comes from the first that has one: the config, the argument, the tensor and the tiling.
 template <class T, class Tiling>
-Softmax SoftmaxOf(Softmax::Kind kind, bool isNz, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
-                  const Tiling& tiling, const AscendC::SoftMaxShapeInfo& given,
+Softmax SoftmaxOf(Softmax::Kind kind, bool isBasicBlock, bool isNz, const AscendC::LocalTensor<T>& dst,
+                  const AscendC::LocalTensor<T>& src, const Tiling& tiling, const AscendC::SoftMaxShapeInfo& given,
                   const AscendC::SoftmaxConfig& config = AscendC::SOFTMAX_DEFAULT_CFG) {
   Softmax request{kind, {tiling.srcM, tiling.srcK, tiling.srcK}, isNz, dst, src};
   if (config.oriSrcM != 0 && config.oriSrcK != 0) {
@@ -54,6 +54,10 @@ Softmax SoftmaxOf(Softmax::Kind kind, bool isNz, const AscendC::LocalTensor<T>& 
     const uint32_t pitch = info.shape[info.shapeDim - 1];
     request.shape = {pitch == 0 ? 0 : static_cast<uint32_t>(GetShapeSize(info) / pitch),
                      info.originalShapeDim != 0 ? info.originalShape[info.originalShapeDim - 1] : pitch, pitch};
+  }
+  if (isBasicBlock && config.oriSrcM == 0) {
+    ExpectBasicBlock(true, "softmax", request.shape);
+    Expect(request.shape.pitch * sizeof(T) >= 256, "softmax", "rows of at least 256 B with isBasicBlock");
   }
   request.packsState = config.mode == AscendC::SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC;
   return request;
@@ -77,25 +81,27 @@ template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool i
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max, const LocalTensor<T>& src,
              const hl::Temporary& tmp, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
   hl::RunSoftmax("SoftMax", tmp,
-                 hl::SoftmaxOf(hl::Softmax::Kind::Plain, isDataFormatNZ, dst, src, tiling, shape, config), {sum, max});
+                 hl::SoftmaxOf(hl::Softmax::Kind::Plain, isBasicBlock, isDataFormatNZ, dst, src, tiling, shape, config),
+                 {sum, max});
 }
 template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class U>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max, const LocalTensor<T>& src,
              const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-  SoftMax<T, false, false, isDataFormatNZ, config>(dst, sum, max, src, hl::Stack(), tiling, shape);
+  SoftMax<T, false, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, hl::Stack(), tiling, shape);
 }
 template <class T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const hl::Temporary& tmp,
              const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-  hl::Run("SoftMax", tmp, hl::SoftmaxOf(hl::Softmax::Kind::Plain, false, dst, src, tiling, shape, config));
+  hl::Run("SoftMax", tmp,
+          hl::SoftmaxOf(hl::Softmax::Kind::Plain, isBasicBlock, false, dst, src, tiling, shape, config));
 }
 template <class T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
              const SoftMaxShapeInfo& shape = {}) {
-  SoftMax<T, false, false, config>(dst, src, hl::Stack(), tiling, shape);
+  SoftMax<T, false, isBasicBlock, config>(dst, src, hl::Stack(), tiling, shape);
 }
 
 template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
@@ -103,15 +109,16 @@ template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool i
 void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& inSum, const LocalTensor<U>& inMax,
                    const LocalTensor<T>& src, const hl::Temporary& tmp, const SoftMaxTiling& tiling,
                    const SoftMaxShapeInfo& shape = {}) {
-  hl::RunSoftmax("SimpleSoftMax", tmp,
-                 hl::SoftmaxOf(hl::Softmax::Kind::Simple, isDataFormatNZ, dst, src, tiling, shape, config), {},
-                 {inSum, inMax});
+  hl::RunSoftmax(
+      "SimpleSoftMax", tmp,
+      hl::SoftmaxOf(hl::Softmax::Kind::Simple, isBasicBlock, isDataFormatNZ, dst, src, tiling, shape, config), {},
+      {inSum, inMax});
 }
 template <class T, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class U>
 void SimpleSoftMax(const LocalTensor<T>& dst, const LocalTensor<U>& inSum, const LocalTensor<U>& inMax,
                    const LocalTensor<T>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-  SimpleSoftMax<T, false, false, isDataFormatNZ, config>(dst, inSum, inMax, src, hl::Stack(), tiling, shape);
+  SimpleSoftMax<T, false, isBasicBlock, isDataFormatNZ, config>(dst, inSum, inMax, src, hl::Stack(), tiling, shape);
 }
 
 template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
@@ -119,7 +126,8 @@ void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const Loca
                 const LocalTensor<T>& src, const hl::Temporary& tmp, const LogSoftMaxTiling& tiling,
                 const SoftMaxShapeInfo& shape = {}) {
   hl::RunSoftmax("LogSoftMax", tmp,
-                 hl::SoftmaxOf(hl::Softmax::Kind::Logarithmic, isDataFormatNZ, dst, src, tiling, shape), {sum, max});
+                 hl::SoftmaxOf(hl::Softmax::Kind::Logarithmic, false, isDataFormatNZ, dst, src, tiling, shape),
+                 {sum, max});
 }
 
 template <class T, bool isReuseSource = false, bool isBasicBlock = false, class U>
@@ -127,15 +135,16 @@ void SoftmaxFlash(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const Lo
                   const LocalTensor<T>& src, const LocalTensor<T>& expMax, const LocalTensor<U>& inSum,
                   const LocalTensor<U>& inMax, const hl::Temporary& tmp, const SoftMaxTiling& tiling,
                   bool isUpdate = false, const SoftMaxShapeInfo& shape = {}) {
-  hl::RunSoftmax("SoftmaxFlash", tmp, hl::SoftmaxOf(hl::Softmax::Kind::Flash, false, dst, src, tiling, shape),
-                 {sum, max}, isUpdate ? hl::RowState{inSum, inMax} : hl::RowState{}, expMax);
+  hl::RunSoftmax("SoftmaxFlash", tmp,
+                 hl::SoftmaxOf(hl::Softmax::Kind::Flash, isBasicBlock, false, dst, src, tiling, shape), {sum, max},
+                 isUpdate ? hl::RowState{inSum, inMax} : hl::RowState{}, expMax);
 }
 template <class T, bool isReuseSource = false, bool isBasicBlock = false, class U>
 void SoftmaxFlash(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max,
                   const LocalTensor<T>& src, const LocalTensor<T>& expMax, const LocalTensor<U>& inSum,
                   const LocalTensor<U>& inMax, const SoftMaxTiling& tiling, bool isUpdate = false,
                   const SoftMaxShapeInfo& shape = {}) {
-  SoftmaxFlash(dst, sum, max, src, expMax, inSum, inMax, hl::Stack(), tiling, isUpdate, shape);
+  SoftmaxFlash<T, false, isBasicBlock>(dst, sum, max, src, expMax, inSum, inMax, hl::Stack(), tiling, isUpdate, shape);
 }
 
 template <class T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
@@ -144,8 +153,11 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const hl::Argument& tileMax, cons
                     const LocalTensor<U>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
                     const LocalTensor<U>& inSum, const LocalTensor<U>& inMax, const hl::Temporary& tmp,
                     const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-  hl::Softmax request = hl::SoftmaxOf(hl::Softmax::Kind::FlashV2, isDataFormatNZ, dst, src, tiling, shape, config);
-  request.tileMax = tileMax;
+  hl::Softmax request =
+      hl::SoftmaxOf(hl::Softmax::Kind::FlashV2, isBasicBlock, isDataFormatNZ, dst, src, tiling, shape, config);
+  hl::Expect(!tileMax.IsPresent() || request.packsState, "SoftmaxFlashV2",
+             "SOFTMAX_OUTPUT_WITHOUT_BRC to give outReduceMax");
+  request.tileMax = tileMax.If(isUpdate);
   hl::RunSoftmax("SoftmaxFlashV2", tmp, request, {sum, max}, isUpdate ? hl::RowState{inSum, inMax} : hl::RowState{},
                  expMax);
 }
@@ -155,8 +167,8 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& tileMax, co
                     const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
                     const LocalTensor<T>& inSum, const LocalTensor<T>& inMax, const SoftMaxTiling& tiling,
                     const SoftMaxShapeInfo& shape = {}) {
-  SoftmaxFlashV2<T, isUpdate, false, false, isDataFormatNZ, config>(dst, tileMax, sum, max, src, expMax, inSum, inMax,
-                                                                    hl::Stack(), tiling, shape);
+  SoftmaxFlashV2<T, isUpdate, false, isBasicBlock, isDataFormatNZ, config>(dst, tileMax, sum, max, src, expMax, inSum,
+                                                                           inMax, hl::Stack(), tiling, shape);
 }
 template <class T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class U>
@@ -164,16 +176,16 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const 
                     const LocalTensor<T>& src, const LocalTensor<T>& expMax, const LocalTensor<U>& inSum,
                     const LocalTensor<U>& inMax, const hl::Temporary& tmp, const SoftMaxTiling& tiling,
                     const SoftMaxShapeInfo& shape = {}) {
-  SoftmaxFlashV2<T, isUpdate, false, false, isDataFormatNZ, config>(dst, hl::Argument(), sum, max, src, expMax, inSum,
-                                                                    inMax, tmp, tiling, shape);
+  SoftmaxFlashV2<T, isUpdate, false, isBasicBlock, isDataFormatNZ, config>(dst, hl::Argument(), sum, max, src, expMax,
+                                                                           inSum, inMax, tmp, tiling, shape);
 }
 template <class T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, class U>
 void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<U>& sum, const LocalTensor<U>& max,
                     const LocalTensor<T>& src, const LocalTensor<T>& expMax, const LocalTensor<U>& inSum,
                     const LocalTensor<U>& inMax, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-  SoftmaxFlashV2<T, isUpdate, false, false, isDataFormatNZ, config>(dst, sum, max, src, expMax, inSum, inMax,
-                                                                    hl::Stack(), tiling, shape);
+  SoftmaxFlashV2<T, isUpdate, false, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, expMax, inSum, inMax,
+                                                                           hl::Stack(), tiling, shape);
 }
 
 // The kernel's own way to a tiling. Only the shape counts.
@@ -191,8 +203,10 @@ void SoftmaxFlashV3(const LocalTensor<T>& dst, const LocalTensor<U>& mean, const
                     const LocalTensor<U>& inMean, const LocalTensor<U>& inSum, const LocalTensor<U>& inMax,
                     const hl::Temporary& tmp, const SoftMaxTiling& tiling, const SoftMaxParams& params) {
   if (params.splitMeanCnt != 8) ascsim::rt::Unsupported("SoftmaxFlashV3 takes a splitMeanCnt of 8 only");
-  hl::Softmax request = hl::SoftmaxOf(hl::Softmax::Kind::FlashV3, isDataFormatNZ, dst, src, tiling,
+  hl::Softmax request = hl::SoftmaxOf(hl::Softmax::Kind::FlashV3, false, isDataFormatNZ, dst, src, tiling,
                                       {params.srcM, params.srcK, params.oriSrcM, params.oriSrcK}, config);
+  hl::Expect(request.shape.rows % 8 == 0 && request.shape.pitch % 64 == 0 && request.shape.pitch >= 512,
+             "SoftmaxFlashV3", "a multiple of 8 rows, whose length is a multiple of 64 from 512 on");
   request.tiles = params.loopCnt;
   request.alpha = params.alpha;
   hl::RunSoftmax("SoftmaxFlashV3", tmp, request, {sum, max, mean},
@@ -212,7 +226,7 @@ template <class T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& gradient, const LocalTensor<T>& src,
                  const hl::Temporary& tmp, const SoftMaxTiling& tiling, bool isFront = false,
                  const SoftMaxShapeInfo& shape = {}) {
-  hl::Softmax request = hl::SoftmaxOf(isFront ? hl::Softmax::Kind::GradientFront : hl::Softmax::Kind::Gradient,
+  hl::Softmax request = hl::SoftmaxOf(isFront ? hl::Softmax::Kind::GradientFront : hl::Softmax::Kind::Gradient, false,
                                       isDataFormatNZ, dst, src, tiling, shape);
   request.gradient = gradient;
   hl::Run("SoftmaxGrad", tmp, request);
@@ -226,12 +240,15 @@ void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& gradient, cons
 template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& gradient, const LocalTensor<T>& src,
                       const hl::Temporary& tmp, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-  SoftmaxGrad<T, false, isDataFormatNZ>(dst, gradient, src, tmp, tiling, true, shape);
+  hl::Softmax request =
+      hl::SoftmaxOf(hl::Softmax::Kind::GradientFront, isBasicBlock, isDataFormatNZ, dst, src, tiling, shape);
+  request.gradient = gradient;
+  hl::Run("SoftmaxGradFront", tmp, request);
 }
 template <class T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& gradient, const LocalTensor<T>& src,
                       const SoftMaxTiling& tiling, const SoftMaxShapeInfo& shape = {}) {
-  SoftmaxGrad<T, false, isDataFormatNZ>(dst, gradient, src, hl::Stack(), tiling, true, shape);
+  SoftmaxGradFront<T, isBasicBlock, isDataFormatNZ>(dst, gradient, src, hl::Stack(), tiling, shape);
 }
 
 // Fills each row whose maximum has the bits `from`. True if there was one.

@@ -3,21 +3,10 @@
 
 #include <type_traits>
 
+#include "ascendc/reg/recorder_calls.h"
 #include "ascendc/reg/registers.h"
 #include "ascsim/runtime.h"
 #include "isa/numbers/elementwise.h"
-
-namespace ascsim::rt {
-
-// They nest, and the outermost End issues what was recorded.
-void BeginVectorFunction();
-void EndVectorFunction();
-
-reg::Value RecordOperation(reg::Form form, reg::Sources sources, uint64_t scalar);
-reg::Value RecordAccess(reg::Form form, reg::Sources sources, Address address);
-void RecordBarrier(reg::Form form);
-
-}  // namespace ascsim::rt
 
 namespace ascsim::reg {
 
