@@ -23,6 +23,13 @@ TEST_CASE("High-level calls match their references with any temporary, and need 
   CHECK(std::stoi(run.out) > 100);
 }
 
+TEST_CASE("The functions, softmax and the norms match on the 310P too") {
+  const RunResult run = RunCalls("310p", GENERATE("most", "2048"));
+  INFO(run.out << run.err);
+  REQUIRE(run.IsClean());
+  CHECK(std::stoi(run.out) > 50);
+}
+
 TEST_CASE("A temporary that is too small gives way to the reserved UB, or else is reported") {
   CHECK(RunCalls("950", "32").IsClean());
 
