@@ -75,8 +75,9 @@ std::optional<LoopNest> LoopNest::Of(const Graph& graph) {
 
   for (const Output& output : graph.outputs) {
     const auto overlaps = [&](const Output& other) { return output.storage.Overlaps(other.storage); };
-    const bool isRagged = output.rank == kFull && graph.extent.rows > 1 && output.storage.grid.pitch % kBlockBytes != 0;
-    if (!SuitsRegisters(output.storage) || isRagged || (output.rank != kFull && output.rank != nest.kept) ||
+    const bool isMisaligned = output.rank == kFull && output.storage.layout == Storage::Layout::Grid &&
+                              graph.extent.rows > 1 && output.storage.grid.pitch % kBlockBytes != 0;
+    if (!SuitsRegisters(output.storage) || isMisaligned || (output.rank != kFull && output.rank != nest.kept) ||
         std::ranges::count_if(graph.outputs, overlaps) > 1) {
       return {};
     }

@@ -5,6 +5,7 @@
 #include "ascsim/runtime.h"
 #include "isa/vector/rearrange.h"
 #include "sim/library/formula.h"
+#include "sim/library/registers.h"
 
 namespace ascsim::library {
 namespace {
@@ -88,6 +89,21 @@ void GatherAll(Sequence& sequence, const Rearrangement& request, Axes axes) {
   f.Run();
 }
 
+// Registers can broadcast as they load, and their rows need not start blocks.
+bool CopyInRegisters(const Sequence& sequence, const Rearrangement& request, const Axis& outer, const Axis& inner) {
+  const DataType type = request.dst.type;
+  const bool spreads = inner.srcStep == 0 && outer.srcStep <= 1;
+  if (sequence.arch != Arch::V3510 || BitsOf(type) < 8 || (inner.srcStep != 1 && !spreads)) return false;
+  const auto storage = [&](const Argument& tensor, uint32_t pitch, uint32_t columns, Storage::Layout layout) {
+    return Storage{Grid::Of(tensor, pitch), layout, 0, BytesOf(type, uint64_t{outer.extent - 1} * pitch + columns)};
+  };
+  Node load = {Node::Kind::Load, spreads ? kPerRow : outer.srcStep == 0 ? kPerColumn : kFull, type};
+  load.storage = spreads ? storage(request.src, outer.srcStep, 1, Storage::Layout::Packed)
+                         : storage(request.src, outer.srcStep, inner.extent, Storage::Layout::Ragged);
+  const Output output = {0, kFull, storage(request.dst, inner.extent, inner.extent, Storage::Layout::Ragged)};
+  return RunInRegisters({{outer.extent, inner.extent}, {load}, {output}}, sequence.ctrl);
+}
+
 void Rearrange(Sequence& sequence, const Rearrangement& request) {
   if (request.axes[0].extent == 0) return;
   const std::vector<Axis> axes = Simplified(request.axes);
@@ -95,14 +111,14 @@ void Rearrange(Sequence& sequence, const Rearrangement& request) {
   const DataType type = request.dst.type;
   const auto startsBlocks = [&](const Axis& axis) { return axis.srcStep % LanesInBlock(type) == 0; };
   const bool isOneRow = CountOf(axes) == inner.extent;
-  if (std::ranges::all_of(axes, IsPlain) &&
-      (inner.extent % LanesInBlock(type) == 0 || (isOneRow && BitsOf(type) > 8))) {
-    if (inner.srcStep == 1 && std::all_of(axes.begin(), axes.end() - 1, startsBlocks))
-      return CopyBlocks(sequence, request.dst, request.src, axes);
-    if (inner.srcStep == 0 && axes.size() == 2 && (isOneRow || outer.srcStep == 1) &&
-        (BitsOf(type) == 16 || BitsOf(type) == 32)) {
-      return SpreadRows(sequence, request.dst, request.src, {outer.extent, inner.extent});
-    }
+  const bool isPlain = std::ranges::all_of(axes, IsPlain);
+  const bool fillsBlocks = isPlain && (inner.extent % LanesInBlock(type) == 0 || (isOneRow && BitsOf(type) > 8));
+  if (fillsBlocks && inner.srcStep == 1 && std::all_of(axes.begin(), axes.end() - 1, startsBlocks))
+    return CopyBlocks(sequence, request.dst, request.src, axes);
+  if (isPlain && axes.size() == 2 && CopyInRegisters(sequence, request, outer, inner)) return;
+  if (fillsBlocks && inner.srcStep == 0 && axes.size() == 2 && (isOneRow || outer.srcStep == 1) &&
+      (BitsOf(type) == 16 || BitsOf(type) == 32)) {
+    return SpreadRows(sequence, request.dst, request.src, {outer.extent, inner.extent});
   }
   GatherAll(sequence, request, axes);
 }
