@@ -31,6 +31,7 @@ class FindingLog {
   }
   void Add(FindingKind kind, PlaceId place, std::string message, std::string fix = "");
 
+  size_t Size() const { return findings_.size(); }
   bool HasError() const;
   std::vector<Finding> Take();
 

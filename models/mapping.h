@@ -3,7 +3,8 @@
 #include <sys/mman.h>
 
 #include <cstddef>
-#include <new>
+#include <stdexcept>
+#include <string>
 
 namespace ascsim {
 
@@ -13,7 +14,10 @@ class Mapping {
  public:
   explicit Mapping(size_t count) : bytes_(count * sizeof(T) + kSlack) {
     data_ = mmap(nullptr, bytes_, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (data_ == MAP_FAILED) throw std::bad_alloc();
+    if (data_ == MAP_FAILED) {
+      throw std::runtime_error("cannot reserve " + std::to_string(bytes_ >> 20) +
+                               " MiB of address space, most of which would stay unused; is `ulimit -v` set?");
+    }
   }
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;

@@ -29,7 +29,10 @@ class TimeBins {
     Reach(end);
     for (Cycle from = begin; from < end;) {
       const Cycle to = std::min(end, ((from >> shift_) + 1) << shift_);
-      const auto part = static_cast<uint64_t>(static_cast<__uint128_t>(amount) * (to - from) / (end - from));
+      const bool isOnePerCycle = amount == end - from;
+      const auto part = isOnePerCycle
+                            ? to - from
+                            : static_cast<uint64_t>(static_cast<__uint128_t>(amount) * (to - from) / (end - from));
       sums_[from >> shift_] += part;
       amount -= part;
       from = to;

@@ -26,9 +26,9 @@ LaunchOutcome Simulator::Launch(const Kernel& kernel, const LaunchConfig& config
   return parts_->runner.Launch(kernel, config, arguments);
 }
 
-void Simulator::StopAfterError() {
+void Simulator::StopIfFaulty(size_t most) {
   const Environment& environment = parts_->runner.environment;
-  if (environment.findings.HasError()) environment.program->Abort();
+  if (environment.findings.HasError() || environment.findings.Size() > most) environment.program->Abort();
 }
 
 void Simulator::NoteHostWrite(const void* memory, uint64_t bytes) {

@@ -45,8 +45,8 @@ class Simulator {
   void AddListener(Listener& listener);
   // Runs to the end. No launch can follow one that did not complete.
   LaunchOutcome Launch(const Kernel& kernel, const LaunchConfig& config, const void* arguments);
-  // For a listener's OnProgress: aborts the launch if it has an error finding.
-  void StopAfterError();
+  // For a listener's OnProgress: aborts the launch if it has an error, or more than `most` findings.
+  void StopIfFaulty(size_t most);
 
   const ChipSpec& Chip() const;
   GlobalMemory& Memory();

@@ -107,8 +107,9 @@ class Experiments {
     current_ = first.run;
     const Cycle original = CyclesOf(current_);
     accepted_.maxCycles = 2 * original + 1000;
-    // An error settles an experiment, unless it may be one that the user has accepted.
-    accepted_.stopsAtError = current_.Suppressed().empty();
+    // A new finding settles an experiment, unless it may be one that the user has accepted.
+    accepted_.stopsAtFault = current_.Suppressed().empty();
+    accepted_.mostFindings = first.mostFindings;
 
     Advice advice;
     const std::vector<SyncGroup> groups = GroupSyncs(first.survey.syncs);
@@ -135,7 +136,8 @@ class Experiments {
   std::optional<int64_t> Try(const SessionOptions& changed, int64_t leastSaving = INT64_MIN) {
     const Simulation trial = Simulate(program_, changed, suppressions_);
     lastFindings_ = trial.run.Findings();
-    const bool harmless = trial.couldNotRun.empty() && !trial.run.Failed() &&
+    const bool wasCutShort = changed.stopsAtFault && trial.mostFindings > changed.mostFindings;
+    const bool harmless = !wasCutShort && trial.couldNotRun.empty() && !trial.run.Failed() &&
                           Complaints(trial.run) <= Complaints(current_) &&
                           trial.run.Count(Severity::Warning) <= current_.Count(Severity::Warning);
     const auto saved = static_cast<int64_t>(CyclesOf(current_) - CyclesOf(trial.run));

@@ -7,7 +7,9 @@
 #include "tools/session/installation.h"
 #include "tools/system/output_file.h"
 #include "traces/json/report.h"
+#include "traces/json/sarif.h"
 #include "traces/page/page.h"
+#include "traces/text/csv.h"
 #include "traces/text/findings.h"
 
 namespace ascsim {

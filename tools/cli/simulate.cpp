@@ -55,6 +55,7 @@ Simulation Simulate(const Program& program, SessionOptions options, const std::v
     for (const FindingRecord& finding : entry.findings) run.Add(finding);
     std::ranges::move(entry.survey.syncs, std::back_inserter(simulation.survey.syncs));
     std::ranges::move(entry.survey.advice, std::back_inserter(simulation.survey.advice));
+    simulation.mostFindings = std::max<uint64_t>(simulation.mostFindings, entry.findings.size());
     wasStopped |= !entry.launch->completed;
     simulation.leftOutOfTrace = std::max(simulation.leftOutOfTrace, entry.leftOutOfTrace);
     std::erase_if(simulation.unmatchedDrops, [&](const Position& drop) {

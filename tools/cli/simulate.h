@@ -14,6 +14,7 @@ struct Simulation {
   std::string couldNotRun;  // Why the simulator gave up, or "".
   std::vector<Position> unmatchedDrops;
   uint64_t leftOutOfTrace = 0;
+  uint64_t mostFindings = 0;  // In one launch.
   Survey survey;
 };
 

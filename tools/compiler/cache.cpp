@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <pwd.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -175,12 +174,6 @@ fs::path CacheFolder() {
   static const fs::path folder = MakeCacheFolder();
   return folder;
 }
-
-FileLock::FileLock(const fs::path& path, bool wait)
-    : file_(open(path.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)),
-      held_(flock(file_, LOCK_EX | (wait ? 0 : LOCK_NB)) == 0) {}
-
-FileLock::~FileLock() { close(file_); }
 
 Scratch::Scratch() : path_(MakeScratchFolder()), inUse_(path_ / "lock", true) {}
 

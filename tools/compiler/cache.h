@@ -5,25 +5,12 @@
 #include <functional>
 
 #include "tools/compiler/dependencies.h"
+#include "tools/system/file_lock.h"
 
 namespace ascsim::compiler {
 
 std::string HashOf(const Words& words);
 fs::path CacheFolder();
-
-// Held until it is destroyed or the process ends.
-class FileLock {
- public:
-  FileLock(const fs::path& path, bool wait);
-  FileLock(const FileLock&) = delete;
-  ~FileLock();
-
-  bool IsHeld() const { return held_; }
-
- private:
-  int file_;
-  bool held_;
-};
 
 // A private folder for intermediate files.
 class Scratch {

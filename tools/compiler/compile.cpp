@@ -15,6 +15,8 @@ class Compilation {
  public:
   Compilation(const Options& options, const Input& source)
       : options_(options), source_(source), tree_(options.includeDirs) {
+    RequirePlainWord(source.word);
+    RequirePlainWord(fs::path(source.word).filename());
     for (const fs::path& header : options.forcedIncludes) tree_.AddInclude(header, ".");
     tree_.Add(source.word);
   }

@@ -176,11 +176,13 @@ class Parser {
   bool TakePreprocessorFlag() {
     for (const std::string flag : {"-D", "-U"}) {
       if (!TakeValue(flag)) continue;
+      RequirePlainWord(value_);
       Append(section_ != nullptr ? *section_ : options_.macroFlags, {flag, value_});
       return true;
     }
     for (const std::string flag : {"-I", "-iquote", "-isystem", "-idirafter", "-include"}) {
       if (!TakeValue(flag)) continue;
+      RequirePlainWord(value_);
       if (IsOurIncludeDir(value_)) return true;
       if (const auto folders = VendorFolders(value_); flag != "-include" && !folders.empty()) {
         for (const fs::path& folder : folders) Append(options_.searchFlags, {"-idirafter", folder});
@@ -245,6 +247,11 @@ class Parser {
 }  // namespace
 
 Options ParseOptions(const Words& arguments) { return Parser(arguments).Run(); }
+
+void RequirePlainWord(const std::string& word) {
+  if (word.starts_with('@'))
+    throw std::runtime_error("'" + word + "' cannot start with @: clang would read options from it");
+}
 
 Language LanguageOf(const fs::path& source) {
   if (source.extension() == ".c") return Language::C;

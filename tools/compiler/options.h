@@ -63,6 +63,8 @@ struct Options {
 
 // Throws std::runtime_error for a flag that is unknown or cannot be honoured.
 Options ParseOptions(const Words& arguments);
+// Throws std::runtime_error if clang would take the word for the name of a file of further options.
+void RequirePlainWord(const std::string& word);
 Language LanguageOf(const fs::path& source);
 
 }  // namespace ascsim::compiler

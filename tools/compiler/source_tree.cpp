@@ -8,11 +8,14 @@ namespace {
 
 constexpr uintmax_t kLargestSource = 64 << 20;
 
-// In single quotes, YAML takes every byte as it is, except for the quote itself.
+// Only in double quotes does clang take bytes that are not UTF-8, as in a folder that is named in GBK.
 std::string YamlString(const std::string& text) {
-  std::string quoted = "'";
-  for (const char letter : text) quoted.append(letter == '\'' ? 2 : 1, letter);
-  return quoted + "'";
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\' || letter == '\n') quoted += '\\';
+    quoted += letter == '\n' ? 'n' : letter;
+  }
+  return quoted + '"';
 }
 
 }  // namespace

@@ -56,7 +56,8 @@ static void Fields(auto& io, SessionOptions& options) {
   io("dropped_syncs", options.droppedSyncs);
   io("narrowed_barriers", options.narrowedBarriers);
   io("survey", options.survey);
-  io("stops_at_error", options.stopsAtError);
+  io("stops_at_fault", options.stopsAtFault);
+  io("most_findings", options.mostFindings);
   io("max_cycles", options.maxCycles);
   io("quantum", options.quantum);
   io("threads", options.threads);

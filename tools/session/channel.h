@@ -38,7 +38,8 @@ struct SessionOptions {
 
   std::vector<NarrowedBarrier> narrowedBarriers;
   bool survey = false;
-  bool stopsAtError = false;
+  bool stopsAtFault = false;  // That is an error, or more than so many different findings in one launch.
+  uint64_t mostFindings = 0;
   bool silent = false;  // The program gets no terminal and no input.
 
   std::string trace;  // An existing, empty file.

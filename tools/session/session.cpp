@@ -155,7 +155,7 @@ double Session::UnitCost(const Opcode& opcode, DataType type) {
 }
 
 void Session::OnProgress(Cycle now) {
-  if (Options().stopsAtError) simulator.StopAfterError();
+  if (Options().stopsAtFault) simulator.StopIfFaulty(Options().mostFindings);
   progress.Show(now);
 }
 
@@ -183,7 +183,8 @@ void Session::OnRecorded(Recording& recording) {
   for (const SourceLine& line : simulator.UnmatchedDrops()) entry.unmatchedDrops.push_back({line.file, line.line});
   Report(entry);
   const auto isError = [](const FindingRecord& finding) { return finding.severity == Severity::Error; };
-  if (Options().stopsAtError && std::ranges::any_of(entry.findings, isError)) Exit(kFailed);
+  const bool isFaulty = entry.findings.size() > Options().mostFindings || std::ranges::any_of(entry.findings, isError);
+  if (Options().stopsAtFault && isFaulty) Exit(kFailed);
 }
 
 int Session::Conclude(int programStatus) {

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <map>
 
-#include "tools/compiler/cache.h"
 #include "tools/sweep/request.h"
 #include "tools/sweep/result.h"
+#include "tools/system/file_lock.h"
 
 namespace ascsim::sweep {
 
@@ -38,7 +38,7 @@ class Journal {
 
  private:
   std::filesystem::path path_;
-  compiler::FileLock lock_;
+  FileLock lock_;
   std::ofstream out_;
 };
 

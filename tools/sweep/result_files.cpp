@@ -5,8 +5,8 @@
 #include "tools/session/installation.h"
 #include "tools/sweep/trial.h"
 #include "traces/json/archive.h"
-#include "traces/json/report.h"
 #include "traces/page/document.h"
+#include "traces/text/csv.h"
 
 namespace ascsim::sweep {
 namespace {

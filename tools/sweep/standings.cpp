@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "tools/compiler/system.h"
 #include "tools/sweep/trial.h"
 
 namespace ascsim::sweep {

@@ -10,6 +10,7 @@
 #include "tools/cli/interruption.h"
 #include "tools/cli/values.h"
 #include "tools/compiler/build.h"
+#include "tools/compiler/cache.h"
 #include "tools/session/installation.h"
 #include "tools/sweep/result_files.h"
 #include "tools/sweep/trial.h"

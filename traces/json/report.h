@@ -1,4 +1,4 @@
-// The files for other programs: the JSON report, SARIF, and the profiler's CSV.
+// The JSON report, which docs/reports.md describes.
 #pragma once
 
 #include <filesystem>
@@ -24,22 +24,5 @@ class ReportWriter {
 
 // Throws std::runtime_error, naming the file, the place and the cause.
 Run ReadReport(const std::filesystem::path& file);
-
-void WriteSarif(std::ostream& out, const Run& run);
-
-class ProfileWriter {
- public:
-  ProfileWriter(std::ostream& out, const ChipFacts& chip);
-
-  void Add(const LaunchRecord& launch);
-
- private:
-  std::ostream& out_;
-  ChipFacts chip_;
-  uint64_t launches_ = 0;
-};
-
-// One CSV cell that a spreadsheet shows as this text, and never takes for a formula.
-std::string CsvText(const std::string& text);
 
 }  // namespace ascsim

@@ -5,7 +5,7 @@
 
 #include "tests/support/browser.h"
 #include "tests/support/run.h"
-#include "traces/json/report.h"
+#include "traces/text/csv.h"
 #include "traces/text/style.h"
 
 namespace ascsim::test {

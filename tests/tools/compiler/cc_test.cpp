@@ -149,6 +149,13 @@ TEST_CASE("An output that is a pipe is written to, and not replaced") {
   CHECK_THAT(OutputOf(result), Contains("piped.c.o:"));
 }
 
+TEST_CASE("Any name stays a name") {
+  const std::string source = "__global__ void k() {}\nvoid f() { k<<<1>>>(); }\n";
+  OutputOf(Compile("\xce\xd2 \"it's\" $(false) \\\n/k.asc", source));
+  CHECK_THAT(Compile("@options.asc", source).err, Contains("cannot start with @"));
+  CHECK_THAT(Compile("plain.asc", source, {"-I@options"}).err, Contains("cannot start with @"));
+}
+
 TEST_CASE("A source is never overwritten") {
   const std::string source = WriteScratchFile("precious.asc", "int main() {}\n");
   CHECK(RunAscsim({"cc", source, "-o", source}).status == 2);
