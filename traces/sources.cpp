@@ -28,7 +28,10 @@ const std::string* Sources::Line(const Position& position) {
 std::string ShortPath(const std::string& file) {
   std::error_code ignored;
   const std::string folder = std::filesystem::current_path(ignored).string() + '/';
-  const std::string normal = std::filesystem::path(file).lexically_normal();
+  // An operator reaches its neighbours' headers through `..` and a link.
+  std::error_code missing;
+  const std::filesystem::path real = file.find("/../") == file.npos ? "" : std::filesystem::canonical(file, missing);
+  const std::string normal = real.empty() ? std::filesystem::path(file).lexically_normal() : real;
   return folder.size() > 1 && normal.starts_with(folder) ? normal.substr(folder.size()) : normal;
 }
 

@@ -248,7 +248,8 @@ class ManifestDraft {
     constexpr size_t kDeepestIndent = 16;
     std::vector<std::string> lines;
     for (const StructMember& member : MembersOf(type)) {
-      const bool isNumber = member.type.ends_with("_t") || IsNumberType(member.type);
+      const bool isNumber =
+          member.type.ends_with("_t") || Kernel().DeclaresEnum(member.type) || IsNumberType(member.type);
       const std::string nested =
           isNumber || member.isArray || indent > kDeepestIndent ? "{}" : Zeros(member.type, indent + 2);
       lines.push_back(fmt::format(R"({:{}}"{}": {})", "", indent + 2, member.name,

@@ -40,7 +40,7 @@ std::vector<fs::path> SearchedFolders(const Manifest& manifest, const TargetRequ
 }
 
 OperatorSource PreprocessedOperator(const Manifest& manifest, const TargetRequest& request) {
-  std::string text = OperatorMacros(manifest) + "#include <ascsim/operator_entry.h>\n";
+  std::string text = "#line 1 \"the manifest\"\n" + OperatorMacros(manifest) + "#include <ascsim/operator_entry.h>\n";
   for (const char* kept : {"__global__", "__vector__", "__cube__", "__mix__", "ASCENDC_TPL_ARGS_DECL",
                            "ASCENDC_TPL_SEL", "REGISTER_TILING_DEFAULT", "GET_TILING_DATA_WITH_STRUCT"}) {
     text += fmt::format("#undef {0}\n#define {0} {0}\n", kept);
@@ -55,7 +55,8 @@ OperatorSource PreprocessedOperator(const Manifest& manifest, const TargetReques
   compiler::Append(build.defines, request.defines);
   build.defines.emplace_back("ASCSIM_HAS_VECTOR");
   if (build.arch == Arch::V2002) build.defines.emplace_back("ASCSIM_HAS_CUBE");
-  build.extraFlags = {"-w"};
+  build.extraFlags = request.compilerFlags;
+  build.extraFlags.emplace_back("-w");
   return OperatorSource(PreprocessedUserCode(build));
 }
 

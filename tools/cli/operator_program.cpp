@@ -16,7 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // The host pass sees only the wrapper, since kernels are written for the device's compiler alone.
-constexpr const char* kOperatorProgram = R"(#include <ascsim/operator_launch.h>
+constexpr const char* kOperatorProgram = R"(#line 1 "the manifest"
+#include <ascsim/operator_launch.h>
 extern ascsim::OperatorLayouts ascsimLayouts;
 
 #ifdef __NPU_DEVICE__

@@ -161,6 +161,10 @@ std::vector<TokenSpan> OperatorSource::UsesOf(std::string_view name) const {
   return uses;
 }
 
+bool OperatorSource::DeclaresEnum(std::string_view name) const {
+  return std::ranges::any_of(UsesOf("enum"), [&](TokenSpan use) { return use[1] == name || use[2] == name; });
+}
+
 TokenSpan OperatorSource::BodyOfStruct(std::string_view name) const {
   if (!Mentions(name)) return {};
   for (const char* keyword : {"struct", "class"}) {

@@ -61,6 +61,7 @@ class OperatorSource {
   const std::set<std::string_view>& Names() const { return names_; }
   // For each use of the name, the tokens from there to the end of its file.
   std::vector<TokenSpan> UsesOf(std::string_view name) const;
+  bool DeclaresEnum(std::string_view name) const;
   // With its braces. Empty if there is no struct or class of that name.
   TokenSpan BodyOfStruct(std::string_view name) const;
   // The data members of a plain struct, or of one that BEGIN_TILING_DATA_DEF declares.

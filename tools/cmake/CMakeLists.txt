@@ -11,6 +11,8 @@ foreach(name acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c
   file(CREATE_LINK ../../../lib/libascsim.so ${ASCSIM_SHARE}/lib64/lib${name}.so SYMBOLIC)
 endforeach()
 
+configure_file(ascendc.cmake ${ASCSIM_SHARE}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake COPYONLY)
+
 include(header_aliases.cmake)
 include(library_aliases.cmake)
 
@@ -20,7 +22,8 @@ install(TARGETS ascsim ascsim_runtime ascsim_plugin RUNTIME DESTINATION bin LIBR
 install(DIRECTORY ASC DESTINATION lib/cmake)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/isa DESTINATION share/ascsim FILES_MATCHING PATTERN *.h)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/sim/include ${PROJECT_SOURCE_DIR}/models/chips ${PROJECT_SOURCE_DIR}/kernels
-  ${PROJECT_SOURCE_DIR}/traces/page/assets ${ASCSIM_SHARE}/aliases ${ASCSIM_SHARE}/lib64 DESTINATION share/ascsim)
+  ${PROJECT_SOURCE_DIR}/traces/page/assets ${ASCSIM_SHARE}/aliases ${ASCSIM_SHARE}/compiler
+  ${ASCSIM_SHARE}/lib64 DESTINATION share/ascsim)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/ascsim)
 file(GLOB front_pages ${PROJECT_SOURCE_DIR}/*.md)
 install(FILES ${front_pages} DESTINATION share/doc/ascsim)

@@ -11,6 +11,8 @@
 namespace ascsim::compiler {
 namespace {
 
+constexpr const char* kPlainFields = "-DASCSIM_PLAIN_FIELDS";
+
 class Compilation {
  public:
   Compilation(const Options& options, const Input& source)
@@ -22,7 +24,7 @@ class Compilation {
   }
 
   Dependencies Compile(const fs::path& object) {
-    const bool succeeded = TryEachWay();
+    const bool succeeded = TryEachWay() || TryRemedies();
     std::fputs(MergeDiagnostics(logs_, tree_).c_str(), stderr);
     if (!succeeded) throw CompileError("cannot compile " + source_.word);
     MergeObjects(objects_, object);
@@ -77,6 +79,7 @@ class Compilation {
     }
     Append(command, options_.macroFlags);
     Append(command, AscendFlags(options_, pass));
+    Append(command, remedies_);
     if (pass != Pass::Plain) Append(command, {"-ivfsoverlay", pass == Pass::Host ? hostOverlay_ : deviceOverlay_});
     Append(command, options_.searchFlags);
     Append(command, {"-x", source_.language == Language::C ? "c" : "c++", source_.word});
@@ -162,6 +165,29 @@ class Compilation {
     return false;
   }
 
+  // Two conveniences of ours can reject valid code. Each is given up if the errors point at it.
+  bool TryRemedies() {
+    const Words earlier = logs_;
+    const auto tries = [&](std::string_view symptom, const std::string& flag) {
+      if (logs_.back().find(symptom) == std::string::npos || std::ranges::count(remedies_, flag) > 0) return false;
+      remedies_.push_back(flag);
+      return true;
+    };
+    precompiles_ = false;
+    // A template that is parsed late sees the using-directives that follow it.
+    while (tries("error: reference to", "-fno-delayed-template-parsing") || tries("'ascsim::Field", kPlainFields)) {
+      if (!RunPasses()) continue;
+      if (std::ranges::count(remedies_, kPlainFields) > 0) {
+        logs_.push_back(
+            "ascsim: warning: this source needs plain integers in parameter structs, so values that do not fit them "
+            "are not reported\n");
+      }
+      return true;
+    }
+    logs_ = earlier;
+    return false;
+  }
+
   // Only the preprocessor can tell which file `#include MACRO` names.
   bool FindsHiddenLaunches() {
     const size_t known = tree_.RewrittenFiles().size();
@@ -184,6 +210,7 @@ class Compilation {
   bool precompiles_ = false;
   bool usedPrecompiled_ = false;
   std::map<Pass, std::optional<Product>> precompiled_;
+  Words remedies_;
   Words logs_;
   Words objects_;
   Dependencies dependencies_;

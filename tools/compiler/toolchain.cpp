@@ -82,8 +82,8 @@ Words AscendFlags(const Options& options, Pass pass) {
   if (pass == Pass::Vector) flags.push_back("-DASCSIM_HAS_VECTOR");
   // Template libraries name far more of the API than they use, some of it for other chips.
   Append(flags, {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
-  Append(flags,
-         {"-Wno-duplicate-decl-specifier", "-Wno-pass-failed", "-Wno-missing-template-arg-list-after-template-kw"});
+  Append(flags, {"-Wno-duplicate-decl-specifier", "-Wno-pass-failed",
+                 "-Wno-missing-template-arg-list-after-template-kw", "-Wno-invalid-partial-specialization"});
   // Only device passes see all uses of a name.
   if (pass == Pass::Host)
     Append(flags, {"-Wno-unused", "-Wno-unused-parameter", "-Wno-unused-const-variable",

@@ -1,6 +1,7 @@
 // The host program of an operator: puts a manifest's data in GM, launches, and judges the outputs.
 #include <fmt/format.h>
 
+#include <cmath>
 #include <cstring>
 
 #include "acl/acl.h"
@@ -47,6 +48,17 @@ std::vector<uint64_t> ListDescriptor(const OperatorArgument& list, const std::ve
   return words;
 }
 
+void RequireNoOverflow(const std::string& name, DataType type, const std::vector<ManifestNumber>& numbers,
+                       const TensorBytes& bytes) {
+  const TensorSpec values{name, PartTypeOf(type), {numbers.size()}};
+  TensorNumbers stored(values, bytes.data());
+  for (size_t index = 0; index < numbers.size(); ++index) {
+    if (std::isfinite(stored[index]) || !std::isfinite(numbers[index])) continue;
+    throw std::runtime_error(
+        fmt::format("{} is {}, which cannot hold {}", name, NameOf(type), static_cast<double>(numbers[index])));
+  }
+}
+
 // `role` starts a field's name in messages.
 TensorBytes StructBytes(const std::string& role, const std::vector<FieldValue>& values, const StructLayout& layout) {
   TensorBytes whole(layout.bytes);
@@ -59,6 +71,7 @@ TensorBytes StructBytes(const std::string& role, const std::vector<FieldValue>& 
       throw std::runtime_error(fmt::format("{} takes a list of up to {} values", name, field.arrayLength));
     }
     const TensorBytes bytes = EncodeNumbers(name, field.type, value.numbers);
+    RequireNoOverflow(name, field.type, value.numbers, bytes);
     if (field.offset + bytes.size() > whole.size()) throw std::runtime_error(name + " lies past the struct's end");
     std::ranges::copy(bytes, whole.data() + field.offset);
   }

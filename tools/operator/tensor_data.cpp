@@ -1,7 +1,6 @@
 #include "tools/operator/tensor_data.h"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cmath>
 #include <cstring>
@@ -174,11 +173,7 @@ TensorBytes BytesOfTensor(const TensorSpec& tensor, const TensorContents& conten
 
 void CheckSave(const TensorSpec& tensor) {
   if (tensor.save.extension() == ".npy") NpyTypeOf(tensor);
-  const bool isTaken = fs::exists(tensor.save);
-  if (isTaken && !fs::is_regular_file(tensor.save)) throw std::runtime_error(tensor.save.string() + " is not a file");
-  if (access(tensor.save.parent_path().c_str(), W_OK) != 0 || (isTaken && access(tensor.save.c_str(), W_OK) != 0)) {
-    throw std::system_error(errno, std::generic_category(), "cannot write " + tensor.save.string());
-  }
+  const OutputFile trial(tensor.save);
 }
 
 void SaveTensor(const TensorSpec& tensor, const void* bytes) {

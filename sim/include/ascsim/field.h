@@ -47,7 +47,13 @@ class Field {
   Integer value_;
 };
 
+// The compiler driver turns to plain integers for a source that needs them, as `wide ? count : params.blockLen` does.
+#ifdef ASCSIM_PLAIN_FIELDS
+using Field8 = uint8_t;
+using Field16 = uint16_t;
+#else
 using Field8 = Field<uint8_t>;
 using Field16 = Field<uint16_t>;
+#endif
 
 }  // namespace ascsim

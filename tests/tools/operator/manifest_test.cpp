@@ -1,16 +1,14 @@
 #include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
 
 #include "kernels/common/npy_file.h"
 #include "tests/support/run.h"
+#include "tests/tools/operator/support.h"
 
 namespace ascsim::test {
 namespace {
 
 using Catch::Contains;
-
-std::string Replaced(std::string text, const std::string& from, const std::string& to) {
-  return text.replace(text.find(from), from.size(), to);
-}
 
 const std::string kKernel = SourcePath("kernels/example-operator/op_kernel/scale_rows.cpp");
 
@@ -31,11 +29,29 @@ TEST_CASE("A mismatch names the element, the pattern and the line that wrote it"
   const RunResult wrong = RunExampleWith("[1, 5, 0, 10]", "[1, 6, 0, 10]");
   CHECK(wrong.status == 1);
   CHECK_THAT(wrong.out, Contains("y[0, 1] is 10, expected 9") && Contains("3 runs of 1, one every 4 values"));
-  CHECK_THAT(wrong.out, Contains("scale_rows.cpp:" + std::to_string(LineOf(kKernel, "DataCopyPad(TensorAt<T>(y)"))));
+  const int line = LineOf(kKernel, "DataCopyPad(TensorAt<T>(y)");
+  CHECK_THAT(wrong.out, Contains("scale_rows.cpp:" + std::to_string(line)));
+
+  const nlohmann::json output = nlohmann::json::parse(wrong.report)["outputs"][0];
+  CHECK(output["wrong"] == 3);
+  CHECK(output["first"]["index"] == nlohmann::json{0, 1});
+  CHECK(output["first"]["value"] == "10");
+  CHECK(output["first"]["instruction"] == "DataCopyPad");
+  CHECK(output["where"] == "within [0:3, 1:2], 3 runs of 1, one every 4 values");
+  CHECK(output["locations"][0]["line"] == line);
+  const std::string sarif = ScratchFolder() / "wrong.sarif";
+  const std::string page = ScratchFolder() / "wrong.html";
+  CHECK(RunAscsim({"run", ScratchFolder() / "op.json", "--sarif", sarif, "--html", page}).status == 1);
+  for (const std::string& file : {sarif, page})
+    CHECK_THAT(ReadFile(file), Contains(R"("mismatch")") && Contains("y[0, 1], is 10"));
 
   const RunResult missing = RunExampleWith("[0, 2, 3]", "[0, 1, 2]");
   CHECK(missing.status == 1);
   CHECK_THAT(missing.out, Contains("one run to the end") && Contains("4 never written"));
+}
+
+TEST_CASE("A tiling key that the source does not test for gets a warning") {
+  CHECK_THAT(RunExampleWith(R"("tiling_key": 1)", R"("tiling_key": 5)").err, Contains("tests only for 1"));
 }
 
 TEST_CASE("Tensors are read from files and saved") {
@@ -49,6 +65,7 @@ TEST_CASE("Tensors are read from files and saved") {
 
 TEST_CASE("A manifest that could be misread is refused") {
   WriteScratchFile("short.bin", "123456");
+  WriteScratchFile("whole.bin", "12345678");
   WriteScratchFile("ints.npy", kernels::NpyPreamble("<i2", {4}) + "12345678");
   WriteScratchFile("square.npy", kernels::NpyPreamble("<f2", {2, 2}) + "12345678");
   const std::string bias = "[1, 5, 0, 10]";
@@ -56,7 +73,7 @@ TEST_CASE("A manifest that could be misread is refused") {
       {bias, R"("short.bin")", "has 6 B"},
       {bias, R"("ints.npy")", "has dtype '<i2'"},
       {bias, R"("square.npy")", "has shape [2, 2]"},
-      {bias, R"("short.bin", "save": "short.bin")", "cannot save bias"},
+      {bias, R"("whole.bin", "save": "whole.bin")", "cannot save bias"},
       {bias, "[1, 5]", "takes 4 values, not 2"},
       {R"("format": 1)", R"("format": 2)", "must be 1"},
       {R"("expect")", R"("expected")", "is unknown"},
@@ -93,7 +110,7 @@ TEST_CASE("A kernel finds another operator's header, and may have the name of a 
   WriteScratchFile("repo/common/shared/op_kernel/value.h", "constexpr float kValue = 9;");
   WriteScratchFile("repo/math/floor/op_kernel/floor.cpp", R"(#include "../shared/value.h"
     extern "C" __global__ __aicore__ void floor(GM_ADDR y) {
-      KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_VECTOR_CORE);
+      KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_MIX_VECTOR_CORE)
       using Tensor = const AscendC::LocalTensor<float>&;
       [[maybe_unused]] void (*call)(Tensor, Tensor, const int32_t&) = AscendC::Exp;
       AscendC::WriteGmByPassDCache(reinterpret_cast<__gm__ int32_t*>(y), static_cast<int32_t>(sqrt(kValue)));

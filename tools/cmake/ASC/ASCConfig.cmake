@@ -18,6 +18,9 @@ add_link_options("LINKER:-rpath,${ASCSIM_ROOT}/lib")
 include("${CMAKE_CURRENT_LIST_DIR}/AscendCLibrary.cmake")
 
 function(ascendc_compile_definitions)
+  if(ARGV MATCHES HAVE_WORKSPACE)
+    message(WARNING "ascsim does not act on HAVE_WORKSPACE: mark the kernel's parameter __kfc_workspace__ instead")
+  endif()
   target_compile_definitions(${ARGV})
 endfunction()
 

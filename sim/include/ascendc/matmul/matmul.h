@@ -1,21 +1,8 @@
 // The Matmul object. It only records what the kernel sets: the library issues the instructions.
 #pragma once
 
+#include "ascendc/matmul/internals.h"
 #include "ascendc/matmul/types.h"
-
-namespace AscendC {
-
-// Operators count on this header for these. The empty pack makes them give way to a kernel's own.
-template <class T, class... None>
-constexpr T CeilDiv(T value, T divisor, None... /*none*/) {
-  return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
-}
-template <class T, class... None>
-constexpr T CeilAlign(T value, T multiple, None... /*none*/) {
-  return CeilDiv(value, multiple) * multiple;
-}
-
-}  // namespace AscendC
 
 namespace ascsim::matmul {
 
