@@ -7,6 +7,7 @@
 #include "tools/cli/builtin_kernels.h"
 #include "tools/cli/operator_program.h"
 #include "tools/compiler/build.h"
+#include "tools/operator/manifest.h"
 #include "tools/session/chips.h"
 
 namespace ascsim {
@@ -56,7 +57,7 @@ Program Prebuilt(const TargetRequest& request) {
 
 Program Compiled(const TargetRequest& request) {
   BuiltinKernel kernel = KernelOf(request.targets);
-  if (std::ranges::any_of(kernel.sources, [](const fs::path& source) { return source.extension() == ".json"; })) {
+  if (std::ranges::any_of(kernel.sources, [](const fs::path& source) { return ExtensionOf(source) == ".json"; })) {
     if (kernel.sources.size() > 1 || !request.arguments.empty()) {
       throw std::runtime_error("a manifest runs by itself, with no other source and no arguments");
     }

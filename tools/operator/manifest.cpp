@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 using nlohmann::json;
 
 constexpr uint64_t kMostElements = uint64_t{1} << 30;
+constexpr double kLargestExtent = 0x1p63;
 constexpr size_t kMostAxes = 32;
 constexpr size_t kMostArguments = 128;
 constexpr size_t kMostTensors = 4096;
@@ -38,7 +39,7 @@ std::string CheckedName(JsonReader& reader, const std::string& key, const std::s
   };
   if (text.size() > kLongestName) reader.Fail(key, "has a name that is past the limit of 256 characters");
   if (text.empty() || !std::ranges::all_of(text, isAllowed)) {
-    reader.Fail(key, fmt::format("has \"{}\", which is not a C++ name", text));
+    reader.Fail(key, fmt::format("has {}, which is not a C++ name", json(text).dump()));
   }
   return text;
 }
@@ -189,13 +190,15 @@ class ManifestReader {
     if (!reader.Has("shape")) {
       for (const auto& [key, contents] : ContentsOf(tensor)) {
         const auto* file = std::get_if<fs::path>(contents);
-        if (file != nullptr && file->extension() == ".npy") {
+        if (file != nullptr && ExtensionOf(*file) == ".npy") {
           return Blaming(reader, key, [&] { return kernels::NpyReader(*file).Extents(); });
         }
       }
     }
     const json& shape = reader.Value("shape");
-    const auto isExtent = [](const json& extent) { return extent.is_number_unsigned(); };
+    const auto isExtent = [](const json& extent) {
+      return extent.is_number() && extent >= 0 && extent <= kLargestExtent && extent == extent.get<uint64_t>();
+    };
     if (!shape.is_array() || !std::all_of(shape.begin(), shape.end(), isExtent)) {
       reader.Fail("shape", "must be a list of whole numbers");
     }
@@ -323,7 +326,7 @@ class ManifestReader {
       for (const TensorSpec& tensor : argument.tensors) {
         if (tensor.save.empty()) continue;
         const fs::path path = fs::weakly_canonical(tensor.save);
-        if (std::ranges::count(read_, path) > 0 || (path.extension() != ".npy" && path.extension() != ".bin")) {
+        if (std::ranges::count(read_, path) > 0 || (ExtensionOf(path) != ".npy" && ExtensionOf(path) != ".bin")) {
           throw std::runtime_error(
               fmt::format("{}: cannot save {} as {}: it must be a .npy or .bin file that this run "
                           "does not otherwise use",
@@ -344,6 +347,12 @@ class ManifestReader {
 
 uint64_t TensorSpec::Elements() const {
   return std::accumulate(shape.begin(), shape.end(), uint64_t{1}, std::multiplies<>());
+}
+
+std::string ExtensionOf(const fs::path& file) {
+  std::string extension = file.extension();
+  std::ranges::transform(extension, extension.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return extension;
 }
 
 Manifest ReadManifest(const fs::path& file) { return ManifestReader(file).Read(); }

@@ -78,6 +78,9 @@ struct Manifest {
   std::vector<FieldValue> scalars;
 };
 
+// In lower case, since Windows does not tell .NPY from .npy.
+std::string ExtensionOf(const std::filesystem::path& file);
+
 // Paths come back absolute, and the tensors' contents fit them. Throws std::runtime_error.
 Manifest ReadManifest(const std::filesystem::path& file);
 

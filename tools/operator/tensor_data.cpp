@@ -45,7 +45,7 @@ uint64_t CheckTensorFile(const TensorSpec& tensor, const fs::path& file) {
                                          NameOf(tensor.type), fmt::join(tensor.shape, ", "), needs));
   };
   uint64_t start = 0;
-  if (file.extension() == ".npy") {
+  if (ExtensionOf(file) == ".npy") {
     const kernels::NpyReader reader(file);
     if (const std::string type = reader.Type(); !IsNpyTypeOf(type, tensor)) {
       refuse(fmt::format("{}dtype '{}'", type.starts_with('>') ? "the big-endian " : "", type),
@@ -53,7 +53,7 @@ uint64_t CheckTensorFile(const TensorSpec& tensor, const fs::path& file) {
     }
     if (reader.Extents() != tensor.shape) refuse(fmt::format("shape [{}]", fmt::join(reader.Extents(), ", ")), "");
     start = reader.PreambleBytes();
-  } else if (file.extension() != ".bin") {
+  } else if (ExtensionOf(file) != ".bin") {
     throw std::runtime_error(file.string() + " is neither a .npy nor a .bin file");
   }
   if (const uint64_t bytes = fs::file_size(file) - start; bytes != tensor.Bytes()) {
@@ -172,13 +172,13 @@ TensorBytes BytesOfTensor(const TensorSpec& tensor, const TensorContents& conten
 }
 
 void CheckSave(const TensorSpec& tensor) {
-  if (tensor.save.extension() == ".npy") NpyTypeOf(tensor);
+  if (ExtensionOf(tensor.save) == ".npy") NpyTypeOf(tensor);
   const OutputFile trial(tensor.save);
 }
 
 void SaveTensor(const TensorSpec& tensor, const void* bytes) {
   const std::string preamble =
-      tensor.save.extension() == ".npy" ? kernels::NpyPreamble(NpyTypeOf(tensor), tensor.shape) : "";
+      ExtensionOf(tensor.save) == ".npy" ? kernels::NpyPreamble(NpyTypeOf(tensor), tensor.shape) : "";
   OutputFile file(tensor.save);
   (file.Stream() << preamble).write(static_cast<const char*>(bytes), static_cast<std::streamsize>(tensor.Bytes()));
   file.Close();

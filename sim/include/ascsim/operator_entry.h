@@ -12,10 +12,6 @@
 #include "kernel_tiling/kernel_tiling.h"
 #include "register/tilingdata_base.h"
 
-#if ASCSIM_ARCH != 3510
-#include "ascendc/vector/intrinsics.h"
-#endif
-
 // Last, because these macros take the names of enumerators.
 #include "ascendc/type_code_macros.h"
 
