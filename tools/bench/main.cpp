@@ -8,6 +8,7 @@
 #include <random>
 #include <sstream>
 
+#include "tools/bench/families.h"
 #include "tools/bench/process.h"
 
 namespace ascsim::bench {
@@ -36,10 +37,7 @@ Outcome Simulate(const std::string& program, uint32_t size, const char* chip = "
 }
 
 // What the program measured of its own work, without its start and its check.
-double OwnMilliseconds(const Outcome& outcome) {
-  const std::string label = "seconds ";
-  return 1e3 * std::stod(outcome.output.substr(outcome.output.find(label) + label.size()));
-}
+double OwnMilliseconds(const Outcome& outcome) { return 1e3 * outcome.Figure("seconds"); }
 
 double BestOfThree(const std::function<double()>& measure) { return std::min({measure(), measure(), measure()}); }
 
@@ -125,18 +123,20 @@ bool PrintRow(const Row& row) {
 }
 
 int Main(const std::vector<std::string>& names) {
-  for (const std::string& name : names) {
-    if (std::ranges::find(kRows, name, &Row::name) != kRows.end()) continue;
-    fmt::print(stderr, "usage: tools/dev bench [ROW...]\nThe rows are:\n");
-    for (const Row& row : kRows) fmt::print(stderr, "  {}\n", row.name);
-    return name == "--help" ? 0 : 2;
-  }
   setenv("XDG_CACHE_HOME", (kBuild + "/cache").c_str(), 1);
   setenv("OPENBLAS_NUM_THREADS", "1", 1);
   unsetenv("OPENBLAS_CORETYPE");
   unsetenv("OPENBLAS_L2_SIZE");
 
   setvbuf(stdout, nullptr, _IOLBF, 0);
+  if (!names.empty() && names[0] == "families") return MeasureFamilies({names.begin() + 1, names.end()});
+
+  for (const std::string& name : names) {
+    if (std::ranges::find(kRows, name, &Row::name) != kRows.end()) continue;
+    fmt::print(stderr, "usage: tools/dev bench [ROW...]\n       tools/dev bench families [NAME...]\nThe rows are:\n");
+    for (const Row& row : kRows) fmt::print(stderr, "  {}\n", row.name);
+    return name == "--help" ? 0 : 2;
+  }
   fmt::print("{:<22} {:>11} {:>11} {:>7} {:>7}\n", "", "ascsim", "baseline", "ratio", "limit");
   bool allWithinLimits = true;
   for (const Row& row : kRows) {

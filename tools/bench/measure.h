@@ -9,25 +9,33 @@
 namespace bench {
 
 // By the clock on the wall, because the simulator may use several threads.
-inline double Seconds() {
+inline double Seconds(clockid_t clock = CLOCK_MONOTONIC) {
   timespec now{};
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
-// Prints the best of three timings, where the driver looks for it.
+// The best of three timings.
 template <class Work>
-void Time(const Work& work) {
+double BestSeconds(const Work& work, clockid_t clock = CLOCK_MONOTONIC) {
   double best = 1e9;
   for (int i = 0; i < 3; ++i) {
-    const double start = Seconds();
+    const double start = Seconds(clock);
     work();
     // Every repetition must happen, and its stores too.
     asm volatile("" : : "r"(&work) : "memory");
-    const double seconds = Seconds() - start;
+    const double seconds = Seconds(clock) - start;
     if (seconds < best) best = seconds;
   }
-  std::printf("seconds %.9f\n", best);
+  return best;
+}
+
+// In the form that the driver looks for.
+inline void PrintSeconds(double seconds) { std::printf("seconds %.12f\n", seconds); }
+
+template <class Work>
+void Time(const Work& work) {
+  PrintSeconds(BestSeconds(work));
 }
 
 inline uint32_t SizeArgument(int argc, char** argv) {
