@@ -19,6 +19,12 @@ class ByteSet {
     return reaches_[bytes.begin / kBlockBytes] >= generation_ + bytes.end;
   }
   [[gnu::always_inline]] bool HasAll(Interval bytes) const { return IsKnown(bytes) || Scan(bytes); }
+  // Whether it has everything from the first byte of a local footprint to the last, if that is quick to tell.
+  bool HasHullOf(const Footprint& footprint) const {
+    constexpr uint64_t kScannedPerRun = 1024;
+    const Interval hull = footprint.Hull(), bytes = {OffsetOf(hull.begin), OffsetOf(hull.end)};
+    return IsKnown(bytes) || (bytes.Size() <= kScannedPerRun * footprint.shape.Runs() && Scan(bytes));
+  }
   [[gnu::always_inline]] void Add(Interval bytes) {
     if (!IsKnown(bytes)) Insert(bytes);
   }

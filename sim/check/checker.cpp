@@ -217,8 +217,11 @@ void Checker::Track(const Core& core, const Access& access, Accessor& accessor) 
   if (space == Space::Gm) return TrackInGm(core, access, accessor);
   if (space == Space::Registers) return;
   LocalShadow& shadow = shadows_.Of(core, space);
-  access.footprint.ForEachOfManyRuns(
-      [&](Interval run) { AddToHistory(core, shadow, space, OffsetsOf(run), accessor); });
+  if (space == Space::L0C || access.footprint.shape.IsOneRun()) {
+    return access.footprint.ForEachOfManyRuns(
+        [&](Interval run) { AddToHistory(core, shadow, space, OffsetsOf(run), accessor); });
+  }
+  access.footprint.ForEachOfManyRuns([&](Interval run) { TrackRun(core, shadow, space, OffsetsOf(run), accessor); });
 }
 
 // The compiler orders V after V, and the scalar unit against V, MTE2 and MTE3, on the vector side only and
@@ -286,7 +289,7 @@ void Checker::PublishSignal(const Accessor& accessor, const Access& access, Cycl
 Checker::Signal Checker::AcquireSignals(const Footprint& footprint) {
   Signal all{};
   footprint.ForEachRun([&](Interval run) {
-    gmHistory_.ForEachWrite(run, [](Record& write, Interval) { write.polled = true; });
+    gmHistory_.MarkPolled(run);
     auto next = signals_.lower_bound(run.begin);
     if (next != signals_.begin() && std::prev(next)->second.end > run.begin) --next;
     for (; next != signals_.end() && next->first < run.end; ++next) {

@@ -8,13 +8,6 @@ namespace {
 constexpr const char* kCleanCall =
     "DataCacheCleanAndInvalid<T, CacheLine::SINGLE_CACHE_LINE, DcciDst::CACHELINE_OUT>(tensor[index]);";
 
-Interval LineAt(Address address) { return {CacheLineOf(address), CacheLineOf(address) + kCacheLineBytes}; }
-
-uint64_t MaskOf(Interval bytes, Address line) {
-  const Interval inside = bytes.Intersect(LineAt(line));
-  return ~uint64_t{0} >> (kCacheLineBytes - inside.Size()) << (inside.begin - line);
-}
-
 bool SharesCache(const Record& a, const Record& b) { return a.cached && b.cached && a.core == b.core; }
 
 }  // namespace
@@ -22,49 +15,42 @@ bool SharesCache(const Record& a, const Record& b) { return a.cached && b.cached
 void CoherenceCheck::BeginLaunch(const std::vector<Core*>& cores, bool autoSync) {
   cores_ = cores;
   autoSync_ = autoSync;
-  dirty_.clear();
-  dirtyHull_ = {};
-  uncleaned_.assign(cores.size(), {});
+  dirty_.Reset(cores.size());
 }
 
 void CoherenceCheck::MeetDirtyLines(const Accessor& accessor, const Footprint& footprint, bool polls) {
   const Record& access = accessor.record;
   footprint.ForEachRun([&](Interval run) {
-    for (auto next = dirty_.lower_bound(CacheLineOf(run.begin)); next != dirty_.end() && next->first < run.end;
-         ++next) {
-      const auto& [line, dirty] = *next;
-      if (SharesCache(dirty.store, access)) continue;
+    dirty_.ForEach(run, [&](Address line, const DirtyLine& dirty) {
+      if (SharesCache(dirty.store, access)) return;
       Record cleaning = dirty.store;
       cleaning.epoch = dirty.cleanedAt;
       const bool ownCore = access.core == cleaning.core;
       if (dirty.cleanedAt != 0 &&
           (polls || dirty.store.polled || (ownCore && autoSync_) || accessor.ComesAfter(cleaning)))
-        continue;
+        return;
 
       // Unordered accesses to the same bytes are a race, and reported as one.
       const bool overlaps = (dirty.bytes & MaskOf(run, line)) != 0;
-      if (overlaps && !polls && !(ownCore && autoSync_) && !accessor.ComesAfter(dirty.store)) continue;
+      if (overlaps && !polls && !(ownCore && autoSync_) && !accessor.ComesAfter(dirty.store)) return;
       if (access.Writes()) {
         ReportSharedLine(dirty.store, access, line);
       } else if (overlaps) {
         ReportUnpublished(access, dirty, run.Intersect(LineAt(line)));
       }
-    }
+    });
   });
-  if (!polls) return;
-  const Interval hull = footprint.Hull();
-  for (auto next = dirty_.lower_bound(CacheLineOf(hull.begin)); next != dirty_.end() && next->first < hull.end;
-       ++next) {
-    next->second.store.polled = (next->second.bytes & MaskOf(hull, next->first)) != 0;
-  }
+  if (polls) dirty_.MarkPolled(footprint.Hull());
 }
 
 void CoherenceCheck::CheckCachedAccess(const Accessor& accessor, Interval bytes, const DataCache::Line& line,
                                        bool polls) {
   const Record& access = accessor.record;
   // A store writes its whole line back.
-  history_.ForEachWrite(access.Writes() ? LineAt(bytes.begin) : bytes, [&](const Record& write, Interval written) {
-    if (SharesCache(write, access) || Knows(line.filledAfter, access.core, write)) return;
+  const Interval affected = access.Writes() ? LineAt(bytes.begin) : bytes;
+  const auto bypassedCache = [&](const Record& write) { return !SharesCache(write, access); };
+  history_.ForEachWrite(affected, bypassedCache, [&](const Record& write, Interval written) {
+    if (Knows(line.filledAfter, access.core, write)) return;
     // The compiler's pass orders whole tensors, so it would have covered the load that filled the line.
     if (autoSync_ && write.core == access.core && write.order < line.filledOrder) return;
     if (write.core == access.core && write.pipe == Pipe::S && write.order < line.filledOrder) return;
@@ -76,37 +62,12 @@ void CoherenceCheck::CheckCachedAccess(const Accessor& accessor, Interval bytes,
       ReportStaleLoad(access, write, line, written);
     }
   });
-  if (access.Writes()) MarkDirty(access, bytes);
-}
-
-void CoherenceCheck::MarkDirty(const Record& store, Interval bytes) {
-  const Address address = CacheLineOf(bytes.begin);
-  const auto [entry, isNew] = dirty_.try_emplace(address, DirtyLine{store});
-  DirtyLine& line = entry->second;
-  if (isNew || line.cleanedAt != 0 || line.store.core != store.core) {
-    line = {store};
-    uncleaned_[store.core].push_back(address);
-    dirtyHull_ = dirtyHull_.Unite(LineAt(address));
-  }
-  line.store = store;
-  line.bytes |= MaskOf(bytes, address);
-}
-
-void CoherenceCheck::Clean(const Record& cleaning, Address address) {
-  const auto found = dirty_.find(CacheLineOf(address));
-  if (found == dirty_.end() || found->second.store.core != cleaning.core || found->second.cleanedAt != 0) return;
-  found->second.cleanedAt = cleaning.epoch;
-  std::vector<Address>& uncleaned = uncleaned_[cleaning.core];
-  if (!uncleaned.empty() && uncleaned.back() == found->first) uncleaned.pop_back();
-}
-
-void CoherenceCheck::CleanAll(const Record& cleaning) {
-  for (const Address line : std::exchange(uncleaned_[cleaning.core], {})) Clean(cleaning, line);
+  if (access.Writes()) dirty_.Store(access, bytes);
 }
 
 void CoherenceCheck::ReportDiscardedStores() {
-  for (const auto& [line, dirty] : dirty_) {
-    if (dirty.cleanedAt != 0) continue;
+  dirty_.ForEach(dirty_.Hull(), [&](Address line, const DirtyLine& dirty) {
+    if (dirty.cleanedAt != 0) return;
     const PlaceId place = dirty.store.place;
     environment_.findings.Add({FindingKind::CacheCoherence, Severity::Error, place, 0, 3}, [&](Finding& finding) {
       finding.message = fmt::format(
@@ -115,7 +76,7 @@ void CoherenceCheck::ReportDiscardedStores() {
       finding.fix = fmt::format("add {} after {}", kCleanCall, FormatLine(environment_.places, place));
       finding.locations = {{place, "stored here"}};
     });
-  }
+  });
 }
 
 std::string CoherenceCheck::Agent(const Record& record) const {

@@ -1,8 +1,7 @@
 // Each core's scalar cache is write-back and coherent with nothing, not even with the core's own DMA.
 #pragma once
 
-#include <map>
-
+#include "sim/check/dirty_lines.h"
 #include "sim/check/gm_history.h"
 #include "sim/check/shadow.h"
 
@@ -17,26 +16,19 @@ class CoherenceCheck {
 
   // Any access to GM, against lines that scalar stores left in some cache.
   void CheckDirtyLines(const Accessor& accessor, const Footprint& footprint, bool polls) {
-    if (dirtyHull_.Overlaps(footprint.Hull())) [[unlikely]]
+    if (dirty_.Hull().Overlaps(footprint.Hull())) [[unlikely]]
       MeetDirtyLines(accessor, footprint, polls);
   }
   // A scalar access through the cache, against writes that its line does not reflect. Before it enters the history.
   void CheckCachedAccess(const Accessor& accessor, Interval bytes, const DataCache::Line& line, bool polls);
 
-  void Clean(const Record& cleaning, Address address);
-  void CleanAll(const Record& cleaning);
+  void Clean(const Record& cleaning, Address address) { dirty_.Clean(cleaning, address); }
+  void CleanAll(const Record& cleaning) { dirty_.CleanAll(cleaning); }
   // At the end of a kernel that invalidates its caches without writing them back.
   void ReportDiscardedStores();
 
  private:
-  struct DirtyLine {
-    Record store;
-    uint64_t bytes = 0;  // A mask.
-    Epoch cleanedAt = 0;
-  };
-
   void MeetDirtyLines(const Accessor& accessor, const Footprint& footprint, bool polls);
-  void MarkDirty(const Record& store, Interval bytes);
   void ReportSharedLine(const Record& store, const Record& write, Address line);
   void ReportStaleLoad(const Record& load, const Record& write, const DataCache::Line& line, Interval bytes);
   void ReportUnpublished(const Record& read, const DirtyLine& dirty, Interval bytes);
@@ -47,9 +39,7 @@ class CoherenceCheck {
   GmHistory& history_;
   std::vector<Core*> cores_;
   bool autoSync_ = true;
-  std::map<Address, DirtyLine> dirty_;
-  Interval dirtyHull_;
-  std::vector<std::vector<Address>> uncleaned_;  // By core.
+  DirtyLines dirty_;
 };
 
 }  // namespace ascsim

@@ -6,7 +6,7 @@
 namespace ascsim {
 
 void GmHistory::Clear() {
-  segments_.Clear();
+  pages_.Clear();
   regions_.clear();
   last_ = nullptr;
 }
@@ -66,17 +66,17 @@ void GmHistory::Compact(Region& region) {
   region.log.erase(std::ranges::unique(region.log, {}, pattern).begin(), region.log.end());
   region.compactAt = std::max(region.compactAt, region.log.size() * 2);
 
-  // Random reads never repeat a pattern, whereas segments are bounded by the size of the data.
-  if (region.log.size() > (1 << 18) + region.bytes.Size() / 64) {
+  // Random reads never repeat a pattern, whereas pages are bounded by the size of the data.
+  if (region.log.size() > (1 << 14) + region.bytes.Size() / 16 / sizeof(LoggedRead)) {
     Replay(region);
-    region.inSegments = region.bytes;
+    region.inPages = region.bytes;
   }
 }
 
 void GmHistory::Replay(Region& region) {
   for (LoggedRead& read : region.log) {
     read.footprint.ForEachRun([&](Interval run) {
-      segments_.Add(run, read.record, [](const Record&, Interval) { return false; });
+      pages_.Add({run.begin, {run.Size()}}, read.record, [](const Record&, Interval) {});
       read.record.epoch += read.epochStep;
     });
   }

@@ -1,14 +1,14 @@
 // The history of GM during one launch.
 //
 // Most of GM is only read, often in small pieces and by every core. Such reads go to a compact log, and enter the
-// segment history only if a write ever comes near them.
+// paged history only if a write ever comes near them.
 #pragma once
 
 #include <map>
 #include <vector>
 
 #include "models/global_memory.h"
-#include "sim/check/history.h"
+#include "sim/check/paged_history.h"
 
 namespace ascsim {
 
@@ -16,7 +16,7 @@ class GmHistory {
  public:
   explicit GmHistory(const GlobalMemory& gm) : gm_(gm) {}
 
-  // As History::Add. Every run must lie in mapped memory.
+  // As PagedHistory::Add. Every run must lie in mapped memory.
   template <class Meet>
   void Add(const Footprint& footprint, const Record& access, Meet meet) {
     const Interval hull = footprint.Hull();
@@ -24,22 +24,22 @@ class GmHistory {
     if (!region.bytes.Contains(hull)) [[unlikely]] {
       return footprint.ForEachRun([&](Interval run) { Add({run.begin, {run.Size()}}, access, meet); });
     }
-    if (!access.Writes() && !region.inSegments.Overlaps(hull)) return Log(region, footprint, hull, access);
+    if (!access.Writes() && !region.inPages.Overlaps(hull)) return Log(region, footprint, hull, access);
     if (access.Writes()) {
       if (region.logged.Overlaps(hull)) Replay(region);
-      region.inSegments = region.inSegments.Unite(hull);
+      region.inPages = region.inPages.Unite(hull);
     }
-    footprint.ForEachRun([&](Interval run) { segments_.Add(run, access, meet); });
+    pages_.Add(footprint, access, meet);
   }
 
-  template <class Visit>
-  void ForEachWrite(Interval run, Visit visit) {
-    if (!RegionAt(run.begin).inSegments.Overlaps(run)) return;
-    segments_.ForEach(run, [&](Record& record, Interval bytes) {
-      if (record.Writes()) visit(record, bytes);
-    });
+  // As PagedHistory::ForEach, for writes only.
+  template <class Wanted, class Visit>
+  void ForEachWrite(Interval run, Wanted wanted, Visit visit) {
+    if (!RegionAt(run.begin).inPages.Overlaps(run)) return;
+    pages_.ForEach(run, [&](const Record& record) { return record.Writes() && wanted(record); }, visit);
   }
 
+  void MarkPolled(Interval run) { pages_.MarkPolled(run); }
   void Clear();
 
  private:
@@ -51,7 +51,7 @@ class GmHistory {
   };
   struct Region {
     Interval bytes;
-    Interval inSegments;  // Reads that overlap this may have something to meet.
+    Interval inPages;  // Reads that overlap this may have something to meet.
     Interval logged;
     std::vector<LoggedRead> log;
     size_t compactAt = 1024;
@@ -67,7 +67,7 @@ class GmHistory {
   void Replay(Region& region);
 
   const GlobalMemory& gm_;
-  History<TreeIndex> segments_;
+  PagedHistory pages_;
   std::map<Address, Region> regions_;  // By end.
   Region* last_ = nullptr;
 };

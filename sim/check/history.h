@@ -1,10 +1,9 @@
-// Who last wrote and read each byte of one memory, as a list of segments whose bytes share their history.
+// Who last wrote and read each byte of a local memory, as a list of segments whose bytes share their history.
 // A tile that is always accessed whole is one segment, whatever its size; a write merges all that it covers.
 #pragma once
 
 #include <bit>
 #include <deque>
-#include <map>
 #include <vector>
 
 #include "models/mapping.h"
@@ -27,7 +26,7 @@ struct alignas(64) Segment {
   }
 };
 
-// Finds segments by their first byte in constant time. For local memories.
+// Finds segments by their first byte in constant time.
 class FlatIndex {
  public:
   explicit FlatIndex(uint32_t size)
@@ -58,28 +57,9 @@ class FlatIndex {
   Mapping<Segment*> segments_;
 };
 
-// The same with memory that follows the number of segments. For GM.
-class TreeIndex {
- public:
-  Segment* StartingAt(Address address) const {
-    const auto found = starts_.find(address);
-    return found != starts_.end() ? found->second : nullptr;
-  }
-  Segment* Holding(Address address) const { return std::prev(starts_.upper_bound(address))->second; }
-  void Insert(Address address, Segment* segment) { starts_.emplace(address, segment); }
-  void Erase(Address address) { starts_.erase(address); }
-
- private:
-  std::map<Address, Segment*> starts_;
-};
-
-template <class Index>
 class History {
  public:
-  template <class... Args>
-  explicit History(Args... args) : index_(args...) {
-    index_.Insert(0, &segments_.front());
-  }
+  explicit History(uint32_t size) : index_(size) { index_.Insert(0, &segments_.front()); }
 
   // The latest record, if the run is one settled segment.
   [[gnu::always_inline]] Record* Settled(Interval run) const {
@@ -168,7 +148,7 @@ class History {
     Segment* const upper = spare_.back();
     spare_.pop_back();
     *upper = lower;
-    
+
     lower.end = at;
     lower.next = upper;
     index_.Insert(at, upper);
@@ -183,7 +163,7 @@ class History {
     spare_.push_back(upper);
   }
 
-  Index index_;
+  FlatIndex index_;
   std::deque<Segment> segments_ = std::deque<Segment>(1);
   std::vector<Segment*> spare_;
 };

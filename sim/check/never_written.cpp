@@ -9,7 +9,7 @@ namespace {
 
 // 0x7FFF over and over is a NaN in every float format, and a large integer.
 std::byte Garbage(Address offset, std::byte real) {
-  const std::byte pattern{static_cast<uint8_t>(offset % 2 == 0 ? 0xFF : 0x7F)};
+  const std::byte pattern{static_cast<uint8_t>(0xFF ^ static_cast<uint8_t>(offset) << 7)};
   return pattern == real ? std::byte{0x3C} : pattern;
 }
 
@@ -32,7 +32,7 @@ void NeverWrittenCheck::Begin(const Execution& execution) {
   const Work& work = execution.plan.work;
   writesGm_ = work.category == Category::Dma && work.to == Space::Gm;
   if (!writesGm_) {
-    for (const auto& memory : twinMemories_) memory->copied.Clear();
+    ++instructions_;
     const LocalMemory& registers = *execution.core.memories[Index(Space::Registers)];
     std::memcpy(twin_.bases[Index(Space::Registers)], registers.bytes.Data(), registers.size);
   }
@@ -73,25 +73,34 @@ bool NeverWrittenCheck::Twin::Touch(const Access& access) {
   return true;
 }
 
-// Bytes are copied once, before the real run can change them.
+// Bytes are copied once, before the real run can change them. Their neighbours come along, which does no harm.
 void NeverWrittenCheck::CopyToTwin(const Access& access) {
-  const Core& core = execution_->core;
-  const std::byte* real = core.memories[Index(access.Where())]->bytes.Data();
-  TwinMemory& twin = *twinMemories_[Index(access.Where())];
-  const ByteSet& written = shadows_.Of(core, access.Where()).written;
+  uint64_t* const copiedFor = twinMemories_[Index(access.Where())]->copiedFor.Data();
   access.footprint.ForEachRun([&](Interval run) {
-    twin.copied.ForEachGap(OffsetsOf(run), [&](Interval fresh) {
-      std::memcpy(&twin.bytes[fresh.begin], real + fresh.begin, fresh.Size());
-      written.ForEachGap(fresh, [&](Interval gap) {
-        for (Address offset = gap.begin; offset < gap.end; ++offset) twin.bytes[offset] = Garbage(offset, real[offset]);
-        if (&execution_->family != &VectorSelect::kFamily) return;
-        for (Address offset = gap.begin; offset < gap.end; ++offset) {
-          const auto mask = maskBytes_.find(real + offset);
-          if (mask != maskBytes_.end() && mask->second.real == real[offset]) twin.bytes[offset] = mask->second.twin;
-        }
-      });
-    });
-    twin.copied.Add(OffsetsOf(run));
+    const Interval offsets = OffsetsOf(run);
+    for (Address unit = offsets.begin / kCopyUnit; unit * kCopyUnit < offsets.end; ++unit) {
+      const Address first = unit;
+      while (unit * kCopyUnit < offsets.end && copiedFor[unit] != instructions_) copiedFor[unit++] = instructions_;
+      if (unit != first) CopyToTwin(access.Where(), {first * kCopyUnit, unit * kCopyUnit});
+    }
+  });
+}
+
+void NeverWrittenCheck::CopyToTwin(Space space, Interval offsets) {
+  const LocalMemory& memory = *execution_->core.memories[Index(space)];
+  const std::byte* __restrict real = memory.bytes.Data();
+  std::byte* __restrict twin = twin_.bases[Index(space)];
+  offsets.end = std::min<Address>(offsets.end, memory.size);
+  std::memcpy(twin + offsets.begin, real + offsets.begin, offsets.Size());
+  const ByteSet& written = shadows_.Of(execution_->core, space).written;
+  if (written.HasAll(offsets)) return;
+  written.ForEachGap(offsets, [=, this](Interval gap) {
+    for (Address offset = gap.begin; offset < gap.end; ++offset) twin[offset] = Garbage(offset, real[offset]);
+    if (&execution_->family != &VectorSelect::kFamily) return;
+    for (Address offset = gap.begin; offset < gap.end; ++offset) {
+      const auto mask = maskBytes_.find(real + offset);
+      if (mask != maskBytes_.end() && mask->second.real == real[offset]) twin[offset] = mask->second.twin;
+    }
   });
 }
 

@@ -25,12 +25,14 @@ class NeverWrittenCheck {
     const ByteSet& written = shadows_.Of(core, access.Where()).written;
     if (access.footprint.shape.IsOneRun()) [[likely]]
       return written.HasAll(OffsetsOf(access.footprint.Hull()));
+    if (written.HasHullOf(access.footprint)) return true;
     bool all = true;
     access.footprint.ForEachOfManyRuns([&](Interval run) { all = all && written.HasAll(OffsetsOf(run)); });
     return all;
   }
   void MarkWritten(const Core& core, const Access& access) {
     ByteSet& written = shadows_.Of(core, access.Where()).written;
+    if (!access.footprint.shape.IsOneRun() && written.HasHullOf(access.footprint)) return;
     access.footprint.ForEachRun([&](Interval run) { written.Add(OffsetsOf(run)); });
   }
 
@@ -62,10 +64,11 @@ class NeverWrittenCheck {
     NeverWrittenCheck& check_;
     Cost free_;
   };
+  static constexpr uint32_t kCopyUnit = 256;
   struct TwinMemory {
-    explicit TwinMemory(uint32_t size) : bytes(size), copied(size) {}
+    explicit TwinMemory(uint32_t size) : bytes(size), copiedFor(size / kCopyUnit + 1) {}
     Mapping<std::byte> bytes;
-    ByteSet copied;
+    Mapping<uint64_t> copiedFor;  // For each unit, the number of the latest instruction that needed it.
   };
   // A byte of a comparison's result serves eight lanes, and only some of them may be garbage.
   struct MaskByte {
@@ -74,6 +77,7 @@ class NeverWrittenCheck {
 
   Taint Trace(const Core& core, const Access& access, PlaceId place);
   void CopyToTwin(const Access& access);
+  void CopyToTwin(Space space, Interval offsets);
   void CompareWithTwin(const Access& access);
   void Report(const Core& core, const Taint& taint, PlaceId place, bool reachesGm);
 
@@ -86,6 +90,7 @@ class NeverWrittenCheck {
   std::unordered_map<const std::byte*, MaskByte> maskBytes_;  // By where the real one lies.
 
   const Execution* execution_ = nullptr;
+  uint64_t instructions_ = 0;
   std::vector<Access> writes_;
   Taint taint_;
   bool writesGm_ = false;

@@ -19,6 +19,23 @@ struct Record {
 
   bool Writes() const { return mode != AccessMode::Read; }
   bool SameAgent(const Record& other) const { return core == other.core && pipe == other.pipe; }
+  bool operator==(const Record&) const = default;
+};
+
+// How the record of an access in a loop changes from one round to the next.
+struct Pace {
+  Epoch epochs = 0;
+  uint32_t orders = 0;
+
+  static Pace Between(const Record& first, const Record& second) {
+    return {second.epoch - first.epoch, second.order - first.order};
+  }
+  Record Advance(Record record, uint64_t rounds) const {
+    record.epoch += static_cast<Epoch>(rounds * epochs);
+    record.order += static_cast<uint32_t>(rounds * orders);
+    return record;
+  }
+  bool operator==(const Pace&) const = default;
 };
 
 // Whether the access had ended, as far as a clock held by core `self` knows.

@@ -23,7 +23,7 @@ struct Buffer {
 struct LocalShadow {
   explicit LocalShadow(uint32_t size) : history(size), written(size) {}
 
-  History<FlatIndex> history;
+  History history;
   ByteSet written;  // Holds data that does not depend on never-written bytes.
   std::map<Address, Buffer> buffers;
 };
