@@ -34,14 +34,20 @@ void Scale(float* values, size_t count, const Columns& columns) {
 }
 
 // The product is rounded and clamped to 9 bits before the offset is added.
-void StoreBytes(uint8_t* dst, const float* values, size_t count, const Columns& columns) {
+void StoreBytes(uint8_t* __restrict dst, const float* values, size_t count, const Columns& columns) {
   std::array<int16_t, kRowsAtOnce * kResultColumns> rounded;
   Convert({DataType::I16, DataType::F32, Rounding::NearestEven, true}, rounded.data(), values, count);
-  for (size_t i = 0; i < count; ++i) {
-    const Quantization& column = columns[i % kResultColumns];
-    const int32_t lowest = column.isSigned ? INT8_MIN : 0;
-    const int32_t value = std::clamp<int32_t>(rounded[i], -256, 255) + column.offset;
-    dst[i] = static_cast<uint8_t>(std::clamp(value, lowest, lowest + UINT8_MAX));
+  std::array<int16_t, kResultColumns> offsets, lowest;
+  for (size_t i = 0; i < kResultColumns; ++i) {
+    offsets[i] = static_cast<int16_t>(columns[i].offset);
+    lowest[i] = columns[i].isSigned ? INT8_MIN : 0;
+  }
+  for (size_t row = 0; row < count; row += kResultColumns) {
+    for (size_t i = 0; i < kResultColumns; ++i) {
+      const auto above =
+          static_cast<int16_t>(std::clamp<int16_t>(rounded[row + i], -256, 255) + offsets[i] - lowest[i]);
+      dst[row + i] = static_cast<uint8_t>(std::clamp<int16_t>(above, 0, UINT8_MAX) + lowest[i]);
+    }
   }
 }
 

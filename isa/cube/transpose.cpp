@@ -81,7 +81,8 @@ void Transpose(uint32_t bits, std::byte* dst, int64_t dstStride, const std::byte
     case 4: return TransposeNibbles(dst, dstStride, src, srcStride, rows, columns);
     case 8: return TransposeElements<uint8_t>(dst, dstStride, src, srcStride, rows, columns);
     case 16: return TransposeElements<uint16_t>(dst, dstStride, src, srcStride, rows, columns);
-    default: return TransposeElements<uint32_t>(dst, dstStride, src, srcStride, rows, columns);
+    case 32: return TransposeElements<uint32_t>(dst, dstStride, src, srcStride, rows, columns);
+    default: return TransposeElements<uint64_t>(dst, dstStride, src, srcStride, rows, columns);
   }
 }
 

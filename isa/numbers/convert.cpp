@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "isa/numbers/convert.h"
 #include "isa/numbers/float_math-inl.h"
@@ -49,8 +50,18 @@ void WidenByTable(DataType type, float* dst, const void* src, size_t count) {
     }
     return values;
   }();
-  const uint32_t bits = BitsOf(type) == 4 ? 4 : 8;
-  for (size_t i = 0; i < count; ++i) dst[i] = kValues[Index(type)][LoadWord(src, i, bits)];
+  const float* values = kValues[Index(type)].data();
+  const auto* bytes = static_cast<const uint8_t*>(src);
+  if (BitsOf(type) != 4) {
+    for (size_t i = 0; i < count; ++i) dst[i] = values[bytes[i]];
+    return;
+  }
+  for (size_t i = 0; i < count / 2; ++i) {
+    const uint8_t pair = bytes[i];
+    dst[2 * i] = values[pair & 0xF];
+    dst[2 * i + 1] = values[pair >> 4];
+  }
+  if (count % 2 != 0) dst[count - 1] = values[bytes[count / 2] & 0xF];
 }
 
 void Widen(DataType type, float* dst, const void* src, size_t count) {
@@ -230,6 +241,19 @@ Rounding HybridRounding(DataType from, ExactNumber value) {
   }
 }
 
+// For pairs that the language converts in the same way: integers keep their low bits, and floats round to nearest even.
+template <class To, class From>
+void CastEach(void* dst, const void* src, size_t count, bool saturate) {
+  for (size_t i = 0; i < count; ++i) {
+    auto value = static_cast<From>(LoadWord(src, i, 8 * sizeof(From)));
+    if constexpr (std::is_integral_v<To> && sizeof(To) < sizeof(From)) {
+      if (saturate) value = std::clamp<From>(value, std::numeric_limits<To>::min(), std::numeric_limits<To>::max());
+    }
+    const auto result = static_cast<To>(value);
+    std::memcpy(static_cast<To*>(dst) + i, &result, sizeof result);
+  }
+}
+
 DataType PartOf(DataType complex) { return complex == DataType::Complex32 ? DataType::F16 : DataType::F32; }
 
 }  // namespace
@@ -238,10 +262,15 @@ void Convert(Conversion conversion, void* dst, const void* src, size_t count) {
   const auto [to, from, rounding, saturate] = conversion;
   if (IsComplex(from)) return Convert({PartOf(to), PartOf(from), rounding, saturate}, dst, src, 2 * count);
   if (GoesThroughFloat(conversion)) return HWY_DYNAMIC_DISPATCH(ConvertThroughFloat)(conversion, dst, src, count);
-  // Indices often change width, and constant types make that several times faster.
-  if (from == DataType::I32 && to == DataType::I64) return ConvertEach({DataType::I64, DataType::I32}, dst, src, count);
-  if (from == DataType::I64 && to == DataType::I32)
-    return ConvertEach({DataType::I32, DataType::I64, {}, saturate}, dst, src, count);
+  using enum DataType;
+  if (from == I32 && to == I64) return CastEach<int64_t, int32_t>(dst, src, count, saturate);
+  if (from == I32 && to == I16) return CastEach<int16_t, int32_t>(dst, src, count, saturate);
+  if (from == I64 && to == I32) return CastEach<int32_t, int64_t>(dst, src, count, saturate);
+  if (from == I64 && to == F32 && rounding == Rounding::NearestEven)
+    return CastEach<float, int64_t>(dst, src, count, saturate);
+  // Constant types make these several times faster.
+  if (from == F32 && to == I64) return ConvertEach({I64, F32, rounding, saturate}, dst, src, count);
+  if (from == I32 && to == F32) return ConvertEach({F32, I32, rounding, saturate}, dst, src, count);
   ConvertEach(conversion, dst, src, count);
 }
 

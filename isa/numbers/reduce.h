@@ -8,7 +8,7 @@
 
 namespace ascsim {
 
-inline constexpr size_t kMaxReduceBytes = 512;
+inline constexpr size_t kMaxReduceBytes = 4096;
 
 // Combines neighbours with `op` (Add, Max or Min), then neighbouring results, and so on, rounding to `type` each
 // time, until each `group` of elements has become one. Writes count / group results. `group` is a power of two, and

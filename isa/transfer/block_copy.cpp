@@ -94,7 +94,7 @@ void CheckAlignment(const BlockCopy& copy, Plan& plan, const char* role, Operand
 
 // The pattern is as wide as an element, and starts at `to`.
 void Fill(std::byte* to, uint64_t bytes, const void* pattern, uint64_t patternBytes) {
-  for (uint64_t i = 0; i < bytes; ++i) to[i] = static_cast<const std::byte*>(pattern)[i % patternBytes];
+  for (uint64_t i = 0; i < bytes; ++i) to[i] = static_cast<const std::byte*>(pattern)[i & (patternBytes - 1)];
 }
 
 // Pads around `bytes` of data, which lie `leftBytes` after `start`.

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "isa/machine.h"
+#include "isa/numbers/words.h"
 #include "isa/plan.h"
 
 namespace ascsim {
@@ -41,19 +42,19 @@ void AddAccesses(Plan& plan, const char* role, Operand operand, uint64_t bytes, 
 }
 
 // `src` is null inside padding of an outer dimension.
-void CopyDimension(const ElementCopy& copy, int axis, std::byte* dst, const std::byte* src) {
-  const uint64_t bytes = BytesOf(copy.type);
-  if (axis < 0) {
-    std::memcpy(dst, src ? static_cast<const void*>(src) : &copy.padValue, bytes);
-    return;
-  }
-  const ElementCopy::Dimension& dimension = copy.dimensions[axis];
-  for (uint64_t position = 0; position < dimension.PaddedSize(); ++position) {
-    const int64_t index = static_cast<int64_t>(position) - dimension.left;
-    const int64_t nearest = std::clamp<int64_t>(index, 0, dimension.size - 1);
-    const bool hasSource = src && (index == nearest || copy.padsWithEdge);
-    CopyDimension(copy, axis - 1, dst + position * dimension.dstStride * bytes,
-                  hasSource ? src + nearest * dimension.srcStride * bytes : nullptr);
+template <class Word, int kAxis>
+void CopyDimension(const ElementCopy& copy, std::byte* dst, const std::byte* src) {
+  if constexpr (kAxis < 0) {
+    std::memcpy(dst, src ? static_cast<const void*>(src) : &copy.padValue, sizeof(Word));
+  } else {
+    const ElementCopy::Dimension dimension = copy.dimensions[kAxis];
+    for (uint64_t position = 0; position < dimension.PaddedSize(); ++position) {
+      const int64_t index = static_cast<int64_t>(position) - dimension.left;
+      const int64_t nearest = std::clamp<int64_t>(index, 0, dimension.size - 1);
+      const bool hasSource = src && (index == nearest || copy.padsWithEdge);
+      CopyDimension<Word, kAxis - 1>(copy, dst + position * dimension.dstStride * sizeof(Word),
+                                     hasSource ? src + nearest * dimension.srcStride * sizeof(Word) : nullptr);
+    }
   }
 }
 
@@ -99,7 +100,9 @@ void ElementCopy::Describe(Plan& plan) const {
 }
 
 void ElementCopy::Execute(Machine& machine) const {
-  if (!IsEmpty(*this)) CopyDimension(*this, kRank - 1, machine.At(dst), machine.At(src));
+  if (IsEmpty(*this)) return;
+  WithWordType(std::max(BitsOf(type), 8U),
+               [&]<class Word>(Word) { CopyDimension<Word, kRank - 1>(*this, machine.At(dst), machine.At(src)); });
 }
 
 const Family ElementCopy::kFamily = SelfContainedFamilyOf<ElementCopy>();

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "isa/numbers/float_format.h"
+#include "isa/numbers/convert.h"
 
 namespace ascsim {
 namespace {
@@ -22,36 +22,43 @@ bool CanCombine(DataType type, Arch arch) {
   }
 }
 
-template <class Number>
-Number Combine(AtomicOp op, Number present, Number incoming) {
-  if (op == AtomicOp::Add || std::isnan(incoming)) return present + incoming;
-  return op == AtomicOp::Max ? std::max(present, incoming) : std::min(present, incoming);
+template <AtomicOp kOp, class Number>
+Number Combine(Number present, Number incoming) {
+  if constexpr (kOp == AtomicOp::Add) return present + incoming;
+  if (std::isnan(incoming)) return present + incoming;
+  return kOp == AtomicOp::Max ? std::max(present, incoming) : std::min(present, incoming);
 }
 
-template <class Stored, class Function>
-void UpdateEach(std::byte* dst, const std::byte* data, uint64_t bytes, Function update) {
-  for (uint64_t offset = 0; offset + sizeof(Stored) <= bytes; offset += sizeof(Stored)) {
+template <AtomicOp kOp, class Stored, class Number = int64_t>
+void CombineEach(void* dst, const void* data, uint64_t count) {
+  for (uint64_t i = 0; i < count; ++i) {
     Stored present;
     Stored incoming;
-    std::memcpy(&present, dst + offset, sizeof(Stored));
-    std::memcpy(&incoming, data + offset, sizeof(Stored));
-    const auto result = static_cast<Stored>(update(present, incoming));
-    std::memcpy(dst + offset, &result, sizeof(Stored));
+    std::memcpy(&present, static_cast<std::byte*>(dst) + i * sizeof(Stored), sizeof(Stored));
+    std::memcpy(&incoming, static_cast<const std::byte*>(data) + i * sizeof(Stored), sizeof(Stored));
+    const auto result = static_cast<Stored>(Combine<kOp, Number>(present, incoming));
+    std::memcpy(static_cast<std::byte*>(dst) + i * sizeof(Stored), &result, sizeof(Stored));
   }
 }
 
-void CombineRun(std::byte* dst, const std::byte* data, uint64_t bytes, AtomicMode atomic) {
-  const auto integers = [&](int64_t present, int64_t incoming) { return Combine(atomic.op, present, incoming); };
-  const auto floats = [&](float present, float incoming) { return Combine(atomic.op, present, incoming); };
-  const auto shortFloats = [&](uint16_t present, uint16_t incoming) {
-    return FromFloat(atomic.type, floats(ToFloat(atomic.type, present), ToFloat(atomic.type, incoming)));
-  };
-  switch (atomic.type) {
-    case DataType::I8: return UpdateEach<int8_t>(dst, data, bytes, integers);
-    case DataType::I16: return UpdateEach<int16_t>(dst, data, bytes, integers);
-    case DataType::I32: return UpdateEach<int32_t>(dst, data, bytes, integers);
-    case DataType::F32: return UpdateEach<float>(dst, data, bytes, floats);
-    default: return UpdateEach<uint16_t>(dst, data, bytes, shortFloats);
+template <AtomicOp kOp>
+void CombineRun(std::byte* dst, const std::byte* data, uint64_t bytes, DataType type) {
+  const uint64_t count = bytes / BytesOf(type);
+  switch (type) {
+    case DataType::I8: return CombineEach<kOp, int8_t>(dst, data, count);
+    case DataType::I16: return CombineEach<kOp, int16_t>(dst, data, count);
+    case DataType::I32: return CombineEach<kOp, int32_t>(dst, data, count);
+    case DataType::F32: return CombineEach<kOp, float, float>(dst, data, count);
+    default: break;
+  }
+  constexpr uint64_t kAtOnce = 512;
+  for (uint64_t first = 0; first < count; first += kAtOnce) {
+    const uint64_t lanes = std::min(kAtOnce, count - first), offset = BytesOf(type, first);
+    alignas(64) float present[kAtOnce], incoming[kAtOnce];
+    Convert({DataType::F32, type}, present, dst + offset, lanes);
+    Convert({DataType::F32, type}, incoming, data + offset, lanes);
+    CombineEach<kOp, float, float>(present, incoming, lanes);
+    Convert({type, DataType::F32}, dst + offset, present, lanes);
   }
 }
 
@@ -67,8 +74,14 @@ void PlanStore(Plan& plan, const char* role, Operand dst, const Shape& shape, At
 }
 
 void Store(Machine& machine, Address dst, const void* data, uint64_t bytes, AtomicMode atomic) {
-  if (IsAtomic(dst, atomic)) return CombineRun(machine.At(dst), static_cast<const std::byte*>(data), bytes, atomic);
-  std::memmove(machine.At(dst), data, bytes);
+  if (!IsAtomic(dst, atomic)) {
+    std::memmove(machine.At(dst), data, bytes);
+    return;
+  }
+  const auto combine = atomic.op == AtomicOp::Add   ? CombineRun<AtomicOp::Add>
+                       : atomic.op == AtomicOp::Max ? CombineRun<AtomicOp::Max>
+                                                    : CombineRun<AtomicOp::Min>;
+  combine(machine.At(dst), static_cast<const std::byte*>(data), bytes, atomic.type);
 }
 
 }  // namespace ascsim

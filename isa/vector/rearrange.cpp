@@ -3,6 +3,7 @@
 #include <cstring>
 #include <vector>
 
+#include "isa/cube/transpose.h"
 #include "isa/numbers/words.h"
 #include "isa/vector/walk.h"
 
@@ -21,14 +22,8 @@ const Opcode kDeinterleave("DeInterleave", "vector.interleave");
 constexpr uint32_t kBlocks = BlockTranspose::kBlocks;
 constexpr uint32_t kHalfBlock = kBlockBytes / 2;
 
-void TransposeWords(uint32_t bits, void* dst, const void* src, size_t rows, size_t columns) {
-  WithWordType(bits, [&]<class Word>(Word) {
-    for (size_t column = 0; column < columns; ++column) {
-      for (size_t row = 0; row < rows; ++row) {
-        static_cast<Word*>(dst)[column * rows + row] = static_cast<const Word*>(src)[row * columns + column];
-      }
-    }
-  });
+void TransposeWords(uint32_t bits, std::byte* dst, const void* src, int64_t rows, int64_t columns) {
+  cube::Transpose(bits, dst, rows * bits / 8, static_cast<const std::byte*>(src), columns * bits / 8, rows, columns);
 }
 
 Walk WalkOf(const BlockBroadcast& call) {
@@ -84,9 +79,13 @@ void BlockBroadcast::Describe(Plan& plan) const {
 void BlockBroadcast::Execute(Machine& machine) const {
   const Stream out = WalkOf(*this).StreamOf(dst, BitsOf(type));
   WithWordType(BitsOf(type), [&]<class Word>(Word) {
-    for (uint32_t i = 0; i < repeats * kBlocksPerRepeat; ++i) {
-      Word* block = machine.At<Word>(out.BlockOf(i / kBlocksPerRepeat, i % kBlocksPerRepeat * out.blockLanes));
-      std::fill_n(block, kBlockBytes / sizeof(Word), Word{machine.At<Word>(src)[i]});
+    const Word* value = machine.At<Word>(src);
+    std::byte* const first = machine.At(dst.at);
+    for (size_t repeat = 0, end = repeats; repeat < end; ++repeat) {
+      for (size_t block = 0; block < kBlocksPerRepeat; ++block) {
+        auto* lanes = reinterpret_cast<Word*>(first + repeat * out.repeatStep + block * out.blockStep);
+        std::fill_n(lanes, kBlockBytes / sizeof(Word), Word{*value++});
+      }
     }
   });
 }
@@ -174,7 +173,7 @@ void BlockTranspose::Execute(Machine& machine) const {
   for (uint32_t repeat = 0; repeat < repeats; ++repeat) {
     alignas(64) std::byte matrix[kBlocks * kBlockBytes], transposed[kBlocks * kBlockBytes];
     for (uint32_t i = 0; i < kBlocks; ++i) std::memcpy(matrix + i * lineBytes, at(from[i], false, repeat), lineBytes);
-    TransposeWords(BitsOf(type), transposed, matrix, kBlocks, lineBytes / BytesOf(type));
+    TransposeWords(BitsOf(type), transposed, matrix, kBlocks, static_cast<int64_t>(lineBytes / BytesOf(type)));
     for (uint32_t i = 0; i < kBlocks; ++i) std::memcpy(at(to[i], true, repeat), transposed + i * lineBytes, lineBytes);
   }
 }

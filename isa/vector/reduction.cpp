@@ -85,13 +85,15 @@ class Reducer {
         identity_(ReduceIdentity(op_, type_)),
         saturate_(type_ == DataType::F16 && op_ == ElementOp::Add && ctrl::SaturatesFloats(call.ctrl, arch)) {}
 
-  // A whole repeat, with the identity in its inactive lanes.
-  const void* Filled(const void* lanes, const LaneMask& mask, uint32_t width) {
-    if (mask.Active() == width) return lanes;
-    FindKernel(ElementOp::Copy, type_)(filled_, &identity_, nullptr, nullptr, width, kScalarA);
-    if (mask.IsPrefix()) return std::memcpy(filled_, lanes, BytesOf(type_, mask.Extent()));
-    SelectElements(filled_, mask.Bytes(), lanes, filled_, mask.Extent(), BitsOf(type_) / 8);
-    return filled_;
+  // Copies a whole repeat, with the identity in its inactive lanes.
+  void Fill(void* filled, const void* lanes, const LaneMask& mask, uint32_t width) const {
+    if (mask.Active() != width)
+      FindKernel(ElementOp::Copy, type_)(filled, &identity_, nullptr, nullptr, width, kScalarA);
+    if (mask.IsPrefix()) {
+      std::memcpy(filled, lanes, BytesOf(type_, mask.Extent()));
+    } else {
+      SelectElements(filled, mask.Bytes(), lanes, filled, mask.Extent(), BitsOf(type_) / 8);
+    }
   }
 
   void Reduce(void* dst, const void* src, size_t count, size_t group) const {
@@ -111,12 +113,14 @@ class Reducer {
   }
 
   // Reduces a repeat's worth of partial results at a time, and then the results of that.
-  uint64_t ReduceInRounds(std::byte* values, size_t count, uint32_t width) {
+  uint64_t ReduceInRounds(std::byte* values, size_t count, uint32_t width) const {
     const size_t bytes = BytesOf(type_);
     for (; count > 1; count = CeilDiv(count, width)) {
       for (size_t first = 0; first < count; first += width) {
         const LaneMask mask = LaneMask::First(static_cast<uint32_t>(std::min<size_t>(width, count - first)));
-        Reduce(values + first / width * bytes, Filled(values + first * bytes, mask, width), width, width);
+        Staging filled[2];
+        Fill(filled, values + first * bytes, mask, width);
+        Reduce(values + first / width * bytes, filled, width, width);
       }
     }
     return LoadWord(values, 0, BitsOf(type_));
@@ -127,7 +131,6 @@ class Reducer {
   DataType type_;
   uint64_t identity_;
   bool saturate_;
-  alignas(64) std::byte filled_[kMaxReduceBytes];
 };
 
 void StoreExtreme(void* dst, Order order, uint32_t bits, uint64_t value, uint64_t index) {
@@ -154,7 +157,7 @@ class Total {
     if (call_.op != ElementOp::Add && (repeat == 0 || value_ != before)) index_ = repeat * width_ + findIndex();
   }
 
-  void Finish(Reducer& reducer, Machine& machine) {
+  void Finish(const Reducer& reducer, Machine& machine) {
     if (!partials_.empty())
       value_ = reducer.ReduceInRounds(partials_.data(), partials_.size() / BytesOf(call_.type), width_);
     VectorRegisters& registers = RegistersOf(machine);
@@ -210,28 +213,44 @@ void Reduction::Execute(Machine& machine) const {
   const uint32_t width = walk.LanesPerRepeat(), bits = BitsOf(dstType);
   const Stream in = walk.StreamOf(src, BitsOf(type));
   const Results results = ResultsOf(*this, walk, machine.arch);
-  Reducer reducer(*this, machine.arch);
+  const Reducer reducer(*this, machine.arch);
   Total total(*this, walk, machine.arch);
-
-  for (uint64_t repeat = 0; repeat < walk.Repeats(); ++repeat) {
-    const LaneMask mask = walk.MaskOf(repeat);
-    Staging fetched, reduced, widened[2];
-    const void* values = Walk::Fetch(machine, in, repeat, mask, fetched);
-    if (dstType != type) {
-      Convert({dstType, type}, widened, values, mask.Extent());
-      values = widened;
-    }
-    values = reducer.Filled(values, mask, width);
-    reducer.Reduce(reduced.bytes, values, width, results.group);
-    if (scope >= Scope::Repeat) {
-      const uint64_t value = LoadWord(reduced.bytes, 0, bits);
-      const auto index = [&] { return FindElement(type, values, mask.Extent(), &value, mask.Bytes()); };
-      if (op != ElementOp::Add && results.stream && (scope == Scope::All || GivesIndex(*this))) {
-        StoreExtreme(reduced.bytes, scope == Scope::All ? Order::ValueIndex : order, bits, value, index());
+  // The trees of several repeats are reduced side by side, which fills the host's vectors up to their roots.
+  const size_t repeatBytes = BytesOf(dstType, width), resultBytes = repeatBytes / results.group;
+  const uint64_t atOnce = kMaxReduceBytes / repeatBytes;
+  for (uint64_t first = 0; first < walk.Repeats(); first += atOnce) {
+    const uint64_t count = std::min(atOnce, walk.Repeats() - first);
+    alignas(64) std::byte values[kMaxReduceBytes], reduced[kMaxReduceBytes];
+    for (uint64_t i = 0; i < count; ++i) {
+      const LaneMask mask = walk.MaskOf(first + i);
+      Staging fetched, widened[2];
+      const void* source = Walk::Fetch(machine, in, first + i, mask, fetched);
+      if (dstType != type) {
+        Convert({dstType, type}, widened, source, mask.Extent());
+        source = widened;
       }
-      total.Add(reducer, repeat, values, value, index);
+      reducer.Fill(values + i * repeatBytes, source, mask, width);
     }
-    if (results.stream) Walk::Commit(machine, results.stream, repeat, results.walk.MaskOf(repeat), reduced.bytes);
+    reducer.Reduce(reduced, values, count * width, results.group);
+
+    for (uint64_t i = 0; i < count; ++i) {
+      const uint64_t repeat = first + i;
+      const void* result = reduced + i * resultBytes;
+      uint64_t extreme[2];
+      if (scope >= Scope::Repeat) {
+        const uint64_t value = LoadWord(result, 0, bits);
+        const auto index = [&] {
+          const LaneMask mask = walk.MaskOf(repeat);
+          return FindElement(type, values + i * repeatBytes, mask.Extent(), &value, mask.Bytes());
+        };
+        if (op != ElementOp::Add && results.stream && (scope == Scope::All || GivesIndex(*this))) {
+          StoreExtreme(extreme, scope == Scope::All ? Order::ValueIndex : order, bits, value, index());
+          result = extreme;
+        }
+        total.Add(reducer, repeat, values + i * repeatBytes, value, index);
+      }
+      if (results.stream) Walk::Commit(machine, results.stream, repeat, results.walk.MaskOf(repeat), result);
+    }
   }
   if (scope >= Scope::Repeat) total.Finish(reducer, machine);
 }

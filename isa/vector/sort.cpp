@@ -187,11 +187,15 @@ void FieldMove::Describe(Plan& plan) const {
 
 void FieldMove::Execute(Machine& machine) const {
   const RecordLayout layout(type, ofProposals);
-  for (size_t i = 0; i < size_t{layout.perRepeat} * repeats; ++i) {
-    std::byte* inRecord = machine.At(records) + i * layout.bytes + BytesOf(type, field);
-    std::byte* inArray = machine.At(array) + i * fieldBytes;
-    std::memmove(toRecords ? inRecord : inArray, toRecords ? inArray : inRecord, fieldBytes);
-  }
+  std::byte* const inRecords = machine.At(records) + BytesOf(type, field);
+  std::byte* const inArray = machine.At(array);
+  WithWordType(8 * fieldBytes, [=, *this]<class Word>(Word) {
+    std::byte* const to = toRecords ? inRecords : inArray;
+    const std::byte* const from = toRecords ? inArray : inRecords;
+    const size_t toStep = toRecords ? layout.bytes : sizeof(Word), fromStep = toRecords ? sizeof(Word) : layout.bytes;
+    for (size_t i = 0, count = size_t{layout.perRepeat} * repeats; i < count; ++i)
+      std::memmove(to + i * toStep, from + i * fromStep, sizeof(Word));
+  });
 }
 
 const Family GroupSort::kFamily = SelfContainedFamilyOf<GroupSort>();

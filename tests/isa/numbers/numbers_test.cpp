@@ -304,9 +304,9 @@ TEST_CASE("Comparisons and selections match the host's operators") {
         expectedBits[i / 8] |= holds[mode] << i % 8;
         StoreWord(expectedChoice.data(), i, BitsOf(type), LoadWord((holds[mode] ? a : b).data(), i, BitsOf(type)));
       }
-      FindCompareKernel(type)(bits.data(), a.data(), b.data(), kCount, Comparison{mode}, kNoScalars);
-      CHECK((bits == expectedBits));
       OnEachTarget([&] {
+        FindCompareKernel(type)(bits.data(), a.data(), b.data(), kCount, Comparison{mode}, kNoScalars);
+        CHECK((bits == expectedBits));
         SelectElements(chosen.data(), bits.data(), a.data(), b.data(), kCount, BytesOf(type));
         CHECK((chosen == expectedChoice));
       });
