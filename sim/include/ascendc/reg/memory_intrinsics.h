@@ -163,9 +163,11 @@ void vstas(vector_align& held, Pointer&& dst, int32_t offset, Update... update) 
   ascsim::reg::Flush(held, ascsim::reg::Locate<ascsim::reg::ElementAt<Pointer>>(dst, offset, update...), false);
 }
 
+// Bytes become 16 bits wide, whatever the register's type says.
 template <class T, class U, class Index>
 void vgather2(ascsim::reg::Vector<T>& dst, U* table, ascsim::reg::Vector<Index> indices, vector_bool mask) {
-  AscendC::Reg::Gather(dst, ascsim::reg::InUb(table), indices, mask);
+  using Lane = std::conditional_t<sizeof(T) == 1, uint16_t, T>;
+  AscendC::Reg::Gather(reinterpret_cast<ascsim::reg::Vector<Lane>&>(dst), ascsim::reg::InUb(table), indices, mask);
 }
 template <class T, class U>
 void vgatherb(ascsim::reg::Vector<T>& dst, U* table, vector_u32 offsets, vector_bool mask = {ascsim::reg::kAllLanes}) {
