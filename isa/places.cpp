@@ -12,10 +12,12 @@ bool IsOfTensorApi(const Frame& frame) {
   return std::string_view(frame.function).starts_with("AscendC::Te::") && file.find("/tensor_api/") != file.npos;
 }
 
-// The C++ API enters vector functions through asc_vf_call too.
 bool IsOfCApi(const char* function) {
+  // The C++ API and SIMT code have these too.
+  constexpr std::string_view kShared[] = {"asc_vf_call", "asc_atomic_", "asc_dump",       "asc_ldc",
+                                          "asc_stcg",    "asc_stwt",    "asc_syncthreads"};
   const std::string_view name = function != nullptr ? function : "";
-  return name.starts_with("asc_") && name != "asc_vf_call";
+  return name.starts_with("asc_") && std::ranges::none_of(kShared, [&](auto start) { return name.starts_with(start); });
 }
 
 }  // namespace

@@ -43,7 +43,8 @@ TokenSpan TypeBefore(TokenSpan tokens, size_t name) {
   for (int angles = 0; first > 0 && tokens[first - 1].directive == tokens[name].directive; --first) {
     const Token& token = tokens[first - 1];
     angles += int{token == ">"} - int{token == "<"};
-    const bool belongs = token.kind == Token::Kind::Name || token == "*" || token == "&" || token == "::" || token == "<";
+    const bool belongs =
+        token.kind == Token::Kind::Name || token == "*" || token == "&" || token == "::" || token == "<";
     if (angles < 0 || token == ";" || (angles == 0 && !belongs)) break;
   }
   return tokens.subspan(first, name - first);
@@ -98,9 +99,14 @@ bool IsOursInstead(const std::filesystem::path& folder, const std::string& name)
   return name.find("tensor_api/") == name.npos && !VendorFolders(folder).empty();
 }
 
-std::string LocationArgument(const std::vector<Token>& tokens, size_t index) {
-  if (tokens[index] != "MakeMemPtr" || index == 0 || index + 1 == tokens.size() || tokens[index + 1] != "(") return "";
-  if (tokens[index - 1] == "auto") return "";
+std::string ImpliedArgument(const std::vector<Token>& tokens, size_t index) {
+  if (index == 0 || index + 4 >= tokens.size() || tokens[index + 1] != "(") return "";
+  const Token& before = tokens[index - 1];
+  if (tokens[index] == "asc_get_phy_buf_addr") {
+    const bool startsExpression = before == "(" || before == "," || before == "=" || before == "return";
+    return startsExpression && tokens[index + 3] == ")" && tokens[index + 4] == "+" ? "<::ascsim::BaseOfSum>" : "";
+  }
+  if (tokens[index] != "MakeMemPtr" || before == "auto") return "";
   // Te takes a pointer without a qualifier for one into GM.
   const std::string_view location = LocationOfExpression(tokens, index + 2, 0).value_or("GM");
   return location == "GM" ? "" : "<::AscendC::Te::Location::" + std::string(location) + ">";

@@ -15,8 +15,9 @@ std::vector<std::filesystem::path> VendorFolders(const std::filesystem::path& fo
 // Whether `name` is a header that we stand in for, though `folder` may have it too.
 bool IsOursInstead(const std::filesystem::path& folder, const std::string& name);
 
-// Te's MakeMemPtr(pointer) takes the memory from the pointer's qualifier, which is no part of its type here. If the
-// token at `index` starts such a call, this finds the qualifier in the text, and returns the template argument for it.
-std::string LocationArgument(const std::vector<Token>& tokens, size_t index);
+// The template argument, if any, that the call at `index` needs because addresses and pointers differ from the chip's:
+// - MakeMemPtr(pointer) takes the memory from the pointer's qualifier, which here is found in the text.
+// - asc_get_phy_buf_addr(0) + x must take a whole address for x.
+std::string ImpliedArgument(const std::vector<Token>& tokens, size_t index);
 
 }  // namespace ascsim::compiler

@@ -20,6 +20,26 @@ inline void asc_set_ffts_base_addr(uint64_t address) { set_ffts_base_addr(addres
 
 // Calls take only the offset from such an address. It lies in UB for the sake of scalar loads and stores.
 inline uint64_t asc_get_phy_buf_addr(uint64_t offset) { return ascsim::LocalAddress(ascsim::Space::Ub, offset); }
+inline uint64_t get_imm(uint64_t offset) { return asc_get_phy_buf_addr(offset); }
+
+namespace ascsim {
+
+// On the chip the base is 0, so a whole address may be added to it as well as an offset.
+struct BaseOfSum {
+  uint64_t offset;
+
+  uint64_t operator+(uint64_t more) const {
+    return more >= kWindowBase ? more + offset : asc_get_phy_buf_addr(offset) + more;
+  }
+};
+
+}  // namespace ascsim
+
+// The compiler's rewriter chooses this form where the call starts a sum.
+template <class Base>
+Base asc_get_phy_buf_addr(uint64_t offset) {
+  return {offset};
+}
 
 ASCSIM_NOT_SIMULATED(asc_get_core_id, "physical cores have no numbers here; use asc_get_block_idx")
 ASCSIM_NOT_SIMULATED(asc_get_status, "no overflow flags are kept")
@@ -37,9 +57,9 @@ inline void asc_dcci_entire_all() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_A
 inline void asc_dcci_entire_atomic() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_ATOMIC); }
 ASCSIM_NOT_SIMULATED(asc_dci, "stores cannot be dropped from the cache; use asc_dcci_entire_out")
 
-// Prefetches change no result, and the time that they save is not modelled.
+// The time that a prefetch of data saves is not modelled.
 inline void asc_datacache_preload(const uint64_t* /*address*/, int64_t /*offset*/) {}
-inline void asc_icache_preload(const void* /*address*/, int64_t /*length*/) {}
+inline void asc_icache_preload(const void* /*address*/, int64_t length) { icache_preload(length); }
 inline int64_t asc_get_icache_preload_status() { return AscendC::GetICachePreloadStatus(); }
 
 #define ASCSIM_ATOMIC_MODES(suffix, T)                                      \
