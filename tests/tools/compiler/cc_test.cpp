@@ -39,6 +39,14 @@ TEST_CASE("Objects and a static library link into a program that runs alone and 
   CHECK_THAT(session, Contains("Breakpoint 1, Fill (out=") && Contains("*out = Value();"));
 }
 
+TEST_CASE("A breakpoint stops at a line that only calls the API") {
+  const std::string source = SourcePath("kernels/missing-flag/twice.asc");
+  OutputOf(RunAscsim({"cc", "-g", source, "-o", InScratch("twice")}));
+  const std::string line = "twice.asc:" + std::to_string(LineOf(source, "Muls("));
+  CHECK_THAT(OutputOf(RunProgram({"gdb", "-nx", "-batch", "-ex", "break " + line, "-ex", "run", InScratch("twice")})),
+             Contains("\t  Muls(ub, ub"));
+}
+
 TEST_CASE("`run` links device code across sources") {
   CHECK(OutputOf(Run({InProject("main.cpp"), InProject("kernel.asc"), InProject("value.asc")})) == "value 12201\n");
 }

@@ -253,6 +253,8 @@ class Instrumenter {
 
   void Apply(const Probe& probe, const DenseSet<const Function*>& needContext) {
     builder_.SetInsertPoint(probe.instruction);
+    // A line that only calls the inlined API would have no code of its own for a breakpoint.
+    if (const DILocation* line = sources_.UserFrame(*probe.instruction)) builder_.SetCurrentDebugLocation(line);
     if (probe.storesSite) StoreSite(probe.site);
     for (const RawAccess& access : probe.accesses) Redirect(access, probe);
     if (!probe.quotientUsers.empty()) DeferDivisionFault(probe);

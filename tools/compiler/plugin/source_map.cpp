@@ -87,11 +87,11 @@ bool SourceMap::IsLibrarys(const Instruction& instruction) {
   return instruction.getDebugLoc() && !IsUsers(instruction);
 }
 
-bool SourceMap::HasUserFrame(const Instruction& instruction) {
+const DILocation* SourceMap::UserFrame(const Instruction& instruction) {
   for (const DILocation* frame = LocationNear(instruction); frame; frame = frame->getInlinedAt()) {
-    if (IsUsers(frame->getScope())) return true;
+    if (IsUsers(frame->getScope())) return frame;
   }
-  return false;
+  return nullptr;
 }
 
 Constant* SourceMap::Intern(StringRef text) {

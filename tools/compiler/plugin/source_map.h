@@ -21,8 +21,9 @@ class SourceMap {
   bool IsUsers(const llvm::DIScope* scope);
   bool IsUsers(const llvm::Instruction& instruction);
   bool IsLibrarys(const llvm::Instruction& instruction);
-  // Whether any of the frames that were inlined at the instruction is the user's.
-  bool HasUserFrame(const llvm::Instruction& instruction);
+  // Of the frames that were inlined at the instruction, the innermost that is the user's, or null.
+  const llvm::DILocation* UserFrame(const llvm::Instruction& instruction);
+  bool HasUserFrame(const llvm::Instruction& instruction) { return UserFrame(instruction) != nullptr; }
   // Copies that the optimiser has made of the instruction are marked with it.
   void MarkPolling(const llvm::Instruction& instruction);
   llvm::Constant* SiteOf(const llvm::Instruction& instruction);
