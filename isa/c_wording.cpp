@@ -53,7 +53,9 @@ bool RewordOnce(std::string& text, std::string_view pattern, std::string_view wo
 
 void WordFixForCApi(const Places& places, Finding& finding) {
   // Kernels on AscendC::Te synchronise through the C++ API.
-  const auto isWrittenInC = [&](const auto& location) { return places.InCApi(location.place) && !places.InTensorApi(location.place); };
+  const auto isWrittenInC = [&](const auto& location) {
+    return places.InCApi(location.place) && !places.InTensorApi(location.place);
+  };
   if (std::ranges::none_of(finding.locations, isWrittenInC)) return;
   for (const auto& [pattern, wording] : kCWordings) {
     while (RewordOnce(finding.fix, pattern, wording)) continue;

@@ -10,7 +10,9 @@
 inline constexpr uint32_t kSlotBytes = 8192;
 
 // Whole numbers from -8 to 8.
-__host_aicore__ inline int Small(uint32_t i, uint32_t seed = 0) { return static_cast<int>((i * i * 5 + i * (seed + 2) + seed) % 17) - 8; }
+__host_aicore__ inline int Small(uint32_t i, uint32_t seed = 0) {
+  return static_cast<int>((i * i * 5 + i * (seed + 2) + seed) % 17) - 8;
+}
 
 template <class T>
 __aicore__ inline __ubuf__ T* Slot(uint32_t slot) {
@@ -34,11 +36,13 @@ class Judge {
   }
 
   template <class T, class Expected>
-  __aicore__ __attribute__((noinline)) void Each(const __ubuf__ T* values, uint32_t count, Expected expected, uint32_t line = __builtin_LINE()) {
+  __aicore__ __attribute__((noinline)) void Each(const __ubuf__ T* values, uint32_t count, Expected expected,
+                                                 uint32_t line = __builtin_LINE()) {
     asc_sync();
     bool holds = true;
 #pragma clang loop unroll(disable)
-    for (uint32_t i = 0; i < count; ++i) holds = holds && static_cast<float>(values[i]) == static_cast<float>(expected(i));
+    for (uint32_t i = 0; i < count; ++i)
+      holds = holds && static_cast<float>(values[i]) == static_cast<float>(expected(i));
     That(holds, line);
     asc_sync();
   }
