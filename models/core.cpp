@@ -41,12 +41,6 @@ std::string Core::Name() const {
   return fmt::format("{} {}", kind_ == CoreKind::Cube ? "AIC" : "Core", group_);
 }
 
-std::unique_ptr<Plan> Core::MakePlan() const {
-  auto plan = std::make_unique<Plan>();
-  plan->arch = environment_.spec.arch;
-  return plan;
-}
-
 CrossCoreUnit& Core::CrossCore() { return chip_.CrossCore(); }
 
 uint32_t Core::QueuedInstructions() const {
@@ -174,7 +168,7 @@ int Core::EarliestRunnablePipe() const {
   int earliest = std::countr_zero(runnable_);
   for (PipeSet pipes = runnable_ & (runnable_ - 1); pipes != 0; pipes &= pipes - 1) {
     const int pipe = std::countr_zero(pipes);
-    if (pipes_[pipe]->queue.Front().event.serial < pipes_[earliest]->queue.Front().event.serial) earliest = pipe;
+    if (pipes_[pipe]->queue.Front().serial < pipes_[earliest]->queue.Front().serial) earliest = pipe;
   }
   return earliest;
 }
@@ -201,7 +195,7 @@ bool Core::StepChosenPipe() {
     // A transfer takes effect when it ends. Others wait for that, or it could never be the first.
     if (pipe.IsTransferring()) return false;
     if ((runnable_ >> index & 1) == 0) continue;
-    const uint64_t rank = lazy ? pipe.queue.Front().event.serial : environment_.random();
+    const uint64_t rank = lazy ? pipe.queue.Front().serial : environment_.random();
     if (rank >= highest) {
       highest = rank;
       chosen = index;

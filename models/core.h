@@ -17,16 +17,6 @@ class Chip;
 
 inline constexpr unsigned kSerialCoreShift = 48;
 
-// What is known of an instruction before it is dispatched. It fits two registers.
-struct Label {
-  const char* name;
-  PlaceId place;
-  Category category;
-  Pipe pipe;
-  Pipe peer = pipe;
-  uint8_t flagId = 0;
-};
-
 // An instruction's position in its core's program.
 constexpr uint32_t OrderOf(uint64_t serial) { return static_cast<uint32_t>(serial / kSerialsPerInstruction); }
 
@@ -75,8 +65,8 @@ class Core final : public sc_core::sc_module {
   }
 
   [[gnu::always_inline]] Plan& NewPlan() {
-    plan_->Reset();
-    return *plan_;
+    next_->plan.Reset();
+    return next_->plan;
   }
   // Dispatches the new plan. Without a family it is counted, but has no effect.
   void Dispatch(const Family* family, const void* instruction, const Cost* cost, PlaceId place);
@@ -142,11 +132,10 @@ class Core final : public sc_core::sc_module {
     bool room = false;
   };
 
-  std::unique_ptr<Plan> MakePlan() const;
   void Run();
   void EndBlock();
   void Drain(const char* name, Category category, PlaceId place);
-  InstructionEvent Stamp(Label label, Cycle roomAt);
+  Dispatched Stamp(Label label, Cycle roomAt);
   InstructionEvent BeginAtOnce(Label label, PipeUnit& unit);
   template <class Execute>
   void WorkAtOnce(Label label, const Job& job, Duration duration, Execute execute, bool observed);
@@ -188,7 +177,7 @@ class Core final : public sc_core::sc_module {
   EventFlags flags_;
   std::vector<Mutex> mutexes_;
   UnitFlags units_;
-  std::unique_ptr<Plan> plan_ = MakePlan();
+  Task* next_ = environment_.tasks.Take();
   sc_core::sc_event started_;
   sc_core::sc_event needMet_;
 

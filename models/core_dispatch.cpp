@@ -17,11 +17,11 @@ namespace ascsim {
   const Cycle roomAt = unit.RoomInQueue();
 
   QueueEntry& entry = unit.queue.Push();
-  entry.event = Stamp(label, roomAt);
+  static_cast<Dispatched&>(entry) = Stamp(label, roomAt);
   entry.kind = kind;
   entry.carriesClock = (behindScalarClock_ & Bit(label.pipe)) != 0;
   if (entry.carriesClock) {
-    entry.dispatchClock = Scalar().clock;
+    unit.scalarClocks.Push() = Scalar().clock;
     behindScalarClock_ &= ~Bit(label.pipe);
   }
   return entry;
@@ -82,25 +82,22 @@ template void Core::DispatchSyncWithCare<QueueEntry::Kind::Barrier>(Sync sync);
 
 [[gnu::noinline]] void Core::QueueWork(Label label, const Job& job) {
   QueueEntry& entry = Enqueue(label, EntryKind::Work);
-  if (entry.plan == nullptr) [[unlikely]]
-    entry.plan = MakePlan();
-  std::swap(entry.plan, plan_);
-  entry.event.plan = entry.plan.get();
-  entry.job = job;
-  Release(label.pipe);
-
-  // The caller's copy dies when we return. The entry is the last of its queue, so it waits if anything does.
-  if ((queued_ & Bit(label.pipe)) != 0 && job.family != nullptr) {
-    entry.storage.resize(CeilDiv(job.family->size, sizeof(std::max_align_t)));
-    entry.job.instruction = std::memcpy(entry.storage.data(), job.instruction, job.family->size);
+  Task& task = *(entry.task = std::exchange(next_, environment_.tasks.Take()));
+  task.job = job;
+  // The caller's copy dies when we return.
+  if (job.family != nullptr) {
+    const size_t size = CeilDiv(job.family->size, sizeof(std::max_align_t));
+    if (task.storage.size() < size) task.storage.resize(size);
+    task.job.instruction = std::memcpy(task.storage.data(), job.instruction, job.family->size);
   }
+  Release(label.pipe);
 }
 
 [[gnu::noinline]] void Core::Dispatch(const Family* family, const void* instruction, const Cost* cost, PlaceId place) {
-  const Work& work = plan_->work;
+  const Work& work = next_->plan.work;
   const Label label{work.opcode->name, place, work.category, work.pipe};
   const Job job{family, instruction, cost, Scalar().issued};
-  if (family == nullptr || work.ReachesGm() || plan_->unitFlag != UnitFlag::Off || !TakeAtOnce(work.pipe))
+  if (family == nullptr || work.ReachesGm() || next_->plan.unitFlag != UnitFlag::Off || !TakeAtOnce(work.pipe))
     return QueueWork(label, job);
   WorkAtOnce(label, job, environment_.costs.Price(work, *cost),
              std::bind_front(&Executor::Execute, environment_.executor), environment_.isObserved);
@@ -116,7 +113,7 @@ void Core::BarrierAll(PlaceId place) { Drain("PipeBarrier<PIPE_ALL>", Category::
 
 void Core::Drain(const char* name, Category category, PlaceId place) {
   time_ += dispatchCycles_;
-  InstructionEvent event = Stamp({name, place, category, Pipe::S}, 0);
+  InstructionEvent event = Stamp({name, place, category, Pipe::S}, 0).Event(id_);
   if (queued_ != 0) Await({~PipeSet{0}});
 
   Token all;
@@ -140,18 +137,16 @@ void Core::Drain(const char* name, Category category, PlaceId place) {
 }
 
 void Core::CrossCoreSet(unsigned mode, Pipe pipe, unsigned id, PlaceId place) {
-  QueueEntry& entry = Enqueue({"CrossCoreSetFlag", place, Category::SetFlag, pipe}, EntryKind::CrossCoreSet);
+  QueueEntry& entry = Enqueue({"CrossCoreSetFlag", place, Category::SetFlag, pipe, pipe, static_cast<uint8_t>(id)},
+                              EntryKind::CrossCoreSet);
   entry.mode = mode;
-  entry.event.flagId = id;
-  entry.event.crossCore = true;
   Release(pipe);
 }
 
 void Core::CrossCoreWait(unsigned mode, Pipe pipe, unsigned id, PlaceId place) {
-  QueueEntry& entry = Enqueue({"CrossCoreWaitFlag", place, Category::WaitFlag, pipe}, EntryKind::CrossCoreWait);
+  QueueEntry& entry = Enqueue({"CrossCoreWaitFlag", place, Category::WaitFlag, pipe, pipe, static_cast<uint8_t>(id)},
+                              EntryKind::CrossCoreWait);
   entry.mode = mode;
-  entry.event.flagId = id;
-  entry.event.crossCore = true;
   Release(pipe);
   if (pipe == Pipe::S) ScalarMayHaveWaited();
 }
@@ -172,10 +167,10 @@ void Core::AcquireMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
   mutex.heldBlocking = blocking;
   mutex.holder = pipe;
   mutex.heldAt = place;
-  QueueEntry& entry = Enqueue({"GetBuf", place, Category::WaitFlag, pipe}, EntryKind::Acquire);
+  QueueEntry& entry =
+      Enqueue({"GetBuf", place, Category::WaitFlag, pipe, pipe, static_cast<uint8_t>(id)}, EntryKind::Acquire);
   entry.mode = blocking ? 1 : 0;
   entry.ticket = mutex.nextTicket;
-  entry.event.flagId = id;
   Release(pipe);
   if (pipe == Pipe::S) ScalarMayHaveWaited();
 }
@@ -191,9 +186,9 @@ void Core::ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
         "pair each Lock with one Unlock of the same id, pipe and mode");
   }
   mutex.isHeld = false;
-  QueueEntry& entry = Enqueue({"RlsBuf", place, Category::SetFlag, pipe}, EntryKind::Release);
+  QueueEntry& entry =
+      Enqueue({"RlsBuf", place, Category::SetFlag, pipe, pipe, static_cast<uint8_t>(id)}, EntryKind::Release);
   entry.ticket = mutex.nextTicket++;
-  entry.event.flagId = id;
   Release(pipe);
 }
 
@@ -209,13 +204,13 @@ void Core::ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
     const int index = std::countr_zero(pipes);
     const Ring<QueueEntry>& queue = pipes_[index]->queue;
     for (size_t i = 0; i < queue.Size(); ++i) {
-      if (queue[i].kind != EntryKind::Work || queue[i].event.serial < latest) continue;
-      const Plan& plan = *queue[i].plan;
+      if (queue[i].kind != EntryKind::Work || queue[i].serial < latest) continue;
+      const Plan& plan = queue[i].task->plan;
       const bool mightTouch = plan.touchesMore && SpaceOf(bytes.begin) == Space::Ub;
       if (!mightTouch && std::ranges::none_of(plan.accesses, conflicts)) continue;
-      if (environment_.places.InCApi(queue[i].event.place) || std::ranges::any_of(plan.accesses, isOfCApi)) continue;
+      if (environment_.places.InCApi(queue[i].label.place) || std::ranges::any_of(plan.accesses, isOfCApi)) continue;
       found = 1U << index;
-      latest = queue[i].event.serial;
+      latest = queue[i].serial;
     }
   }
   return found;

@@ -6,24 +6,12 @@
 namespace ascsim {
 
 // Gives the instruction its place in the program, and accounts for the scalar time since the last one.
-[[gnu::always_inline]] inline InstructionEvent Core::Stamp(Label label, Cycle roomAt) {
+[[gnu::always_inline]] inline Dispatched Core::Stamp(Label label, Cycle roomAt) {
   const Cycle arrived = time_;
   const Cycle scalarBusy = arrived - accountedUntil_;
   const Cycle dispatched = accountedUntil_ = time_ = std::max(arrived, roomAt);
   lastPlace_ = label.place;
-  return {.name = label.name,
-          .serial = serial_ += kSerialsPerInstruction,
-          .place = label.place,
-          .core = id_,
-          .pipe = label.pipe,
-          .category = label.category,
-          .automatic = label.flagId == kAutoSyncId,
-          .peer = label.peer,
-          .flagId = label.flagId,
-          .instructions = 1,
-          .scalarBusy = scalarBusy,
-          .queueStall = dispatched - arrived,
-          .dispatched = dispatched};
+  return {label, serial_ += kSerialsPerInstruction, scalarBusy, dispatched - arrived, dispatched};
 }
 
 [[gnu::always_inline]] inline bool Core::TakeAtOnce(Pipe pipe) {
@@ -38,7 +26,7 @@ namespace ascsim {
 // The pipe must be free, and know the scalar unit's clock.
 [[gnu::always_inline]] inline InstructionEvent Core::BeginAtOnce(Label label, PipeUnit& unit) {
   time_ += dispatchCycles_;
-  InstructionEvent event = Stamp(label, unit.Room());
+  InstructionEvent event = Stamp(label, unit.Room()).Event(id_);
   unit.Begin(event);
   return event;
 }
@@ -48,38 +36,31 @@ template <class Execute>
                                                     bool observed) {
   PipeUnit& unit = *pipes_[Index(label.pipe)];
   InstructionEvent event = BeginAtOnce(label, unit);
-  event.plan = plan_.get();
+  event.plan = &next_->plan;
   unit.StepWork(event, job, duration, nullptr, execute, observed);
 }
 
 template <class Execute>
 [[gnu::always_inline]] inline void Core::DispatchToVector(const Family& family, const void* instruction, PlaceId place,
                                                           Execute execute, bool observed) {
-  const Work& work = plan_->work;
+  const Work& work = next_->plan.work;
   WorkAtOnce({work.opcode->name, place, Category::Vector, Pipe::V}, {&family, instruction, nullptr, Scalar().issued},
              environment_.PriceOnVector(work, place), execute, observed);
 }
 
 template <Core::EntryKind kKind>
 constexpr Label Core::LabelOf(Sync sync) {
-  if (kKind == EntryKind::Barrier) return {"PipeBarrier", sync.place, Category::Barrier, sync.pipe};
-  if (kKind == EntryKind::Set) return {"SetFlag", sync.place, Category::SetFlag, sync.pipe, sync.peer, sync.id};
-  return {"WaitFlag", sync.place, Category::WaitFlag, sync.pipe, sync.peer, sync.id};
+  const char* name = kKind == EntryKind::Barrier ? "PipeBarrier" : kKind == EntryKind::Set ? "SetFlag" : "WaitFlag";
+  return {name, sync.place, CategoryOf(kKind), sync.pipe, sync.peer, sync.id};
 }
 
 template <Core::EntryKind kKind>
 [[gnu::always_inline]] inline void Core::SyncAtOnce(Sync sync, bool observed) {
   PipeUnit& unit = *pipes_[Index(sync.pipe)];
   InstructionEvent event = BeginAtOnce(LabelOf<kKind>(sync), unit);
-  if constexpr (kKind == EntryKind::Barrier) {
-    unit.StepBarrier(event, observed);
-  } else if constexpr (kKind == EntryKind::Wait) {
-    unit.StepWait(event, *sync.flag, observed);
-  } else {
-    unit.StepSet(event, *sync.flag, observed);
-    if (queued_ != 0) [[unlikely]]
-      Resume(sync.peer);
-  }
+  unit.StepSync<kKind>(event, sync.flag, observed);
+  if (kKind == EntryKind::Set && queued_ != 0) [[unlikely]]
+    Resume(sync.peer);
 }
 
 template <Core::EntryKind kKind>
@@ -90,14 +71,16 @@ template <Core::EntryKind kKind>
 }
 
 [[gnu::always_inline]] inline void Core::SetFlag(EventFlag& flag, PlaceId place) {
+  const Sync sync{&flag, place, flag.from, flag.to, flag.id};
   flag.CountSet(place, environment_.findings);
-  DispatchSync<EntryKind::Set>({&flag, place, flag.from, flag.to, flag.id});
+  DispatchSync<EntryKind::Set>(sync);
 }
 
 [[gnu::always_inline]] inline void Core::WaitFlag(EventFlag& flag, PlaceId place) {
+  const Sync sync{&flag, place, flag.to, flag.from, flag.id};
   ++flag.waits;
-  DispatchSync<EntryKind::Wait>({&flag, place, flag.to, flag.from, flag.id});
-  if (flag.to == Pipe::S) ScalarMayHaveWaited();
+  DispatchSync<EntryKind::Wait>(sync);
+  if (sync.pipe == Pipe::S) ScalarMayHaveWaited();
 }
 
 [[gnu::always_inline]] inline void Core::Barrier(Pipe pipe, PlaceId place) {
@@ -106,7 +89,7 @@ template <Core::EntryKind kKind>
 
 [[gnu::always_inline]] inline void Core::RunOnScalar(Label label, const Plan* plan, Cycle busy, Cycle missCycles,
                                                      bool observed) {
-  InstructionEvent event = Stamp(label, 0);
+  InstructionEvent event = Stamp(label, 0).Event(id_);
   event.plan = plan;
   event.ready = event.dispatched;
   event.start = event.ready + missCycles;

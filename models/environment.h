@@ -10,6 +10,7 @@
 #include "isa/meter.h"
 #include "models/clock.h"
 #include "models/cost_table.h"
+#include "models/queue_entry.h"
 #include "models/schedule.h"
 
 namespace ascsim {
@@ -93,6 +94,7 @@ struct Environment {
   const Cycle quantum;
   std::mt19937_64 random;
   CostTable costs{spec};
+  TaskPool tasks{spec.arch};
   Places places;
   FindingLog findings{places};
   std::vector<Listener*> listeners;

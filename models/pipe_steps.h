@@ -6,6 +6,11 @@
 
 namespace ascsim {
 
+constexpr Category CategoryOf(QueueEntry::Kind sync) {
+  if (sync == QueueEntry::Kind::Barrier) return Category::Barrier;
+  return sync == QueueEntry::Kind::Set ? Category::SetFlag : Category::WaitFlag;
+}
+
 [[gnu::always_inline]] inline Cause CauseOf(const InstructionEvent& event) {
   return {event.start, event.serial, event.place, event.core, event.pipe};
 }
@@ -42,24 +47,19 @@ namespace ascsim {
   event.end = event.done = event.start + spec_.barrier;
 }
 
-[[gnu::always_inline]] inline void PipeUnit::StepBarrier(InstructionEvent& event, bool observed) {
-  clock[event.pipe] = issued;
-  if (!selfOrdered_) Drain(event);
-  Retire(event, observed);
-}
-
-[[gnu::always_inline]] inline void PipeUnit::StepSet(InstructionEvent& event, EventFlag& flag, bool observed) {
-  Signal(event, flag.raised.Push(), observed);
-
-  Retire(event, observed);
-}
-
-// The flag must be raised.
-[[gnu::always_inline]] inline void PipeUnit::StepWait(InstructionEvent& event, EventFlag& flag, bool observed) {
-  const Token& token = flag.raised.Front();
-  flag.raised.Pop();
-  clock.Join(token.clock);
-  Await(event, Stall::Flag, token.time, token.cause);
+template <QueueEntry::Kind kKind>
+[[gnu::always_inline]] inline void PipeUnit::StepSync(InstructionEvent& event, EventFlag* flag, bool observed) {
+  if constexpr (kKind == QueueEntry::Kind::Set) {
+    Signal(event, flag->raised.Push(), observed);
+  } else if constexpr (kKind == QueueEntry::Kind::Wait) {
+    const Token& token = flag->raised.Front();
+    flag->raised.Pop();
+    clock.Join(token.clock);
+    Await(event, Stall::Flag, token.time, token.cause);
+  } else {
+    clock[event.pipe] = issued;
+    if (!selfOrdered_) Drain(event);
+  }
   Retire(event, observed);
 }
 

@@ -5,6 +5,14 @@
 #include "models/pipe_steps.h"
 
 namespace ascsim {
+namespace {
+
+[[gnu::always_inline]] inline void Prefetch(const void* start, size_t bytes) {
+  for (size_t offset = 0; offset < bytes; offset += 64)
+    __builtin_prefetch(static_cast<const std::byte*>(start) + offset);
+}
+
+}  // namespace
 
 PipeUnit::PipeUnit(const sc_core::sc_module_name& name, Pipe pipe, Core& core, Environment& environment,
                    MemorySystem& memory)
@@ -34,30 +42,57 @@ void PipeUnit::OnWake() { core_.Unblock(Bit(pipe_)); }
 
 bool PipeUnit::Step() {
   if (transferring_ || !StepQueued(queue.Front())) return false;
-  queue.Pop();
+  Pop();
   return true;
 }
 
+// Many other cores run before this pipe gets far, and the host's cache can fetch what comes next meanwhile.
+void PipeUnit::Pop() {
+  queue.Pop();
+  if (queue.Size() < 3) return;
+  __builtin_prefetch(&queue[3]);
+  if (queue[2].kind == QueueEntry::Kind::Work) Prefetch(queue[2].task, sizeof(Task));
+  if (queue[1].kind != QueueEntry::Kind::Work) return;
+  const Task& task = *queue[1].task;
+  Prefetch(task.plan.accesses.data(), 3 * sizeof(Access));
+  Prefetch(task.storage.data(), 192);
+}
+
+[[gnu::always_inline]] inline InstructionEvent PipeUnit::Begin(const QueueEntry& entry) const {
+  InstructionEvent event = entry.Event(core_.Id());
+  Begin(event);
+  return event;
+}
+
+template <QueueEntry::Kind kKind>
+[[gnu::always_inline]] inline void PipeUnit::StepSync(const QueueEntry& entry) {
+  const auto step = [&](bool observed) __attribute__((always_inline)) {
+    InstructionEvent event = Begin(entry);
+    event.category = CategoryOf(kKind);
+    StepSync<kKind>(event, entry.flag, observed);
+  };
+  environment_.isObserved ? step(true) : step(false);
+}
+
 bool PipeUnit::StepQueued(QueueEntry& entry) {
-  if (entry.carriesClock) [[unlikely]] {
-    clock.Join(entry.dispatchClock);
-    entry.carriesClock = false;
+  if (std::exchange(entry.carriesClock, false)) [[unlikely]] {
+    clock.Join(scalarClocks.Front());
+    scalarClocks.Pop();
   }
-  Begin(entry.event);
   switch (entry.kind) {
     case QueueEntry::Kind::Work: return StartWork(entry);
     case QueueEntry::Kind::CrossCoreWait: return StepCrossCoreWait(entry);
     case QueueEntry::Kind::Acquire: return StepAcquire(entry);
     case QueueEntry::Kind::CrossCoreSet: StepCrossCoreSet(entry); break;
     case QueueEntry::Kind::Release: StepRelease(entry); break;
-    case QueueEntry::Kind::Barrier: StepBarrier(entry.event, environment_.isObserved); break;
+    case QueueEntry::Kind::Barrier: StepSync<QueueEntry::Kind::Barrier>(entry); break;
     case QueueEntry::Kind::Set:
-      StepSet(entry.event, *entry.flag, environment_.isObserved);
-      core_.MarkRunnable(Bit(entry.event.peer));
+      StepSync<QueueEntry::Kind::Set>(entry);
+      core_.MarkRunnable(Bit(entry.label.peer));
       break;
     case QueueEntry::Kind::Wait:
       if (entry.flag->raised.IsEmpty()) return false;
-      StepWait(entry.event, *entry.flag, environment_.isObserved);
+      StepSync<QueueEntry::Kind::Wait>(entry);
       break;
   }
   return true;
@@ -65,67 +100,76 @@ bool PipeUnit::StepQueued(QueueEntry& entry) {
 
 [[gnu::noinline]] void PipeUnit::Retire(const InstructionEvent& event) { Retire(event, environment_.isObserved); }
 
-void PipeUnit::StepCrossCoreSet(QueueEntry& entry) {
+[[gnu::noinline]] void PipeUnit::StepCrossCoreSet(const QueueEntry& entry) {
+  InstructionEvent event = Begin(entry);
+  event.crossCore = true;
   Token token;
-  Signal(entry.event, token, /*observed=*/true);
-  core_.CrossCore().Set(core_, entry.mode, entry.event.flagId,
-                        {token.clock.Export(core_.Id()), token.time, token.cause});
-  Retire(entry.event);
+  Signal(event, token, /*observed=*/true);
+  core_.CrossCore().Set(core_, entry.mode, event.flagId, {token.clock.Export(core_.Id()), token.time, token.cause});
+  Retire(event);
 }
 
-bool PipeUnit::StepCrossCoreWait(QueueEntry& entry) {
+[[gnu::noinline]] bool PipeUnit::StepCrossCoreWait(const QueueEntry& entry) {
+  InstructionEvent event = Begin(entry);
+  event.crossCore = true;
   // Later sets must show that this wait is over. On S that cannot go through the scalar accesses' own slot.
   const unsigned slot = pipe_ == Pipe::S ? kScalarWaitSlot : Index(pipe_);
   Epoch& progress = pipe_ == Pipe::S ? clock.own[slot] : issued;
-  const auto signal = core_.CrossCore().TryWait(core_, entry.mode, entry.event.flagId, slot, progress + 1);
+  const auto signal = core_.CrossCore().TryWait(core_, entry.mode, event.flagId, slot, progress + 1);
   if (!signal) return false;
   ++progress;
   clock.Import(core_.Id(), signal->clock);
-  Await(entry.event, Stall::OtherCore, signal->time, signal->cause);
-  Retire(entry.event);
+  Await(event, Stall::OtherCore, signal->time, signal->cause);
+  Retire(event);
   return true;
 }
 
-bool PipeUnit::StepAcquire(QueueEntry& entry) {
+[[gnu::noinline]] bool PipeUnit::StepAcquire(const QueueEntry& entry) {
+  InstructionEvent event = Begin(entry);
   if (entry.mode != 0) {
-    const Token* token = core_.MutexOf(entry.event.flagId).TryAcquire(entry.ticket, pipe_);
+    const Token* token = core_.MutexOf(event.flagId).TryAcquire(entry.ticket, pipe_);
     if (token == nullptr) return false;
     clock.Join(token->clock);
-    Await(entry.event, Stall::Mutex, token->time, token->cause);
-    if (token->cause.serial != 0) entry.event.peer = token->cause.pipe;
+    Await(event, Stall::Mutex, token->time, token->cause);
+    if (token->cause.serial != 0) event.peer = token->cause.pipe;
   }
-  Retire(entry.event);
+  Retire(event);
   return true;
 }
 
-void PipeUnit::StepRelease(QueueEntry& entry) {
+[[gnu::noinline]] void PipeUnit::StepRelease(const QueueEntry& entry) {
+  InstructionEvent event = Begin(entry);
   Token token;
-  Signal(entry.event, token, /*observed=*/true);
-  core_.MutexOf(entry.event.flagId).Release(entry.ticket, pipe_, token);
+  Signal(event, token, /*observed=*/true);
+  core_.MutexOf(event.flagId).Release(entry.ticket, pipe_, token);
   core_.MarkRunnable(~PipeSet{0});
-  Retire(entry.event);
+  Retire(event);
 }
 
-void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
-  const UnitFlag unitFlag = entry.plan->unitFlag;
-  StepWork(entry.event, entry.job, duration, unitFlag != UnitFlag::Off ? &handover_ : nullptr,
+void PipeUnit::FinishWork(Task& task, Duration duration) {
+  const UnitFlag unitFlag = task.plan.unitFlag;
+  StepWork(working_, task.job, duration, unitFlag != UnitFlag::Off ? &handover_ : nullptr,
            std::bind_front(&Executor::Execute, environment_.executor), environment_.isObserved);
   if (unitFlag == UnitFlag::Flip) {
-    core_.Units().Flip(*entry.plan, pipe_, issued, entry.event.end, CauseOf(entry.event));
+    core_.Units().Flip(task.plan, pipe_, issued, working_.end, CauseOf(working_));
     core_.MarkRunnable(Bit(Pipe::M) | Bit(Pipe::Fix));
   } else if (unitFlag == UnitFlag::Reset) {
     core_.Units().Reset();
     core_.MarkRunnable(Bit(Pipe::M));
   }
+  environment_.tasks.GiveBack(&task);
 }
 
-[[gnu::noinline]] bool PipeUnit::StartWork(QueueEntry& entry) {
-  InstructionEvent& event = entry.event;
-  if (entry.job.family == nullptr) [[unlikely]] {
+[[gnu::noinline]] bool PipeUnit::StartWork(const QueueEntry& entry) {
+  Task& task = *entry.task;
+  InstructionEvent& event = working_ = Begin(entry);
+  event.plan = &task.plan;
+  if (task.job.family == nullptr) [[unlikely]] {
     Retire(event);
+    environment_.tasks.GiveBack(&task);
     return true;
   }
-  const Plan& plan = *entry.plan;
+  const Plan& plan = task.plan;
   if (plan.unitFlag != UnitFlag::Off) [[unlikely]] {
     const auto handover = core_.Units().TryTake(plan, pipe_);
     if (!handover) return false;
@@ -136,20 +180,20 @@ void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
 
   if (plan.work.ReachesGm()) {
     transferring_ = true;
-    memory_.Submit(*this, plan, *entry.job.cost, event.start);
+    memory_.Submit(*this, plan, *task.job.cost, event.start);
     return false;
   }
-  FinishWork(entry, environment_.costs.Price(plan.work, *entry.job.cost));
+  FinishWork(task, environment_.costs.Price(plan.work, *task.job.cost));
   return true;
 }
 
 void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) {
   transferring_ = false;
-  QueueEntry& entry = queue.Front();
-  entry.event.movedBytes = movedBytes;
-  entry.event.hbmBytes = hbmBytes;
-  FinishWork(entry, duration);
-  queue.Pop();
+  Task& task = *queue.Front().task;
+  working_.movedBytes = movedBytes;
+  working_.hbmBytes = hbmBytes;
+  FinishWork(task, duration);
+  Pop();
   core_.Unblock(Bit(pipe_));
 }
 

@@ -14,30 +14,6 @@
 
 namespace ascsim {
 
-// What a pipe needs to execute an instruction that is not a sync.
-struct Job {
-  const Family* family;  // Null for work that was rejected.
-  const void* instruction;
-  const Cost* cost;
-  Epoch scalarEpoch;
-};
-
-struct QueueEntry {
-  enum class Kind : uint8_t { Work, Set, Wait, Barrier, CrossCoreSet, CrossCoreWait, Acquire, Release };
-
-  InstructionEvent event;
-  Kind kind;
-  uint8_t mode;  // A cross-core flag's mode, or whether a get blocks.
-  bool carriesClock;
-  EventFlag* flag;
-  uint64_t ticket;
-  Job job;
-  Clock dispatchClock;  // What had blocked S by then, if that is news to this pipe.
-
-  std::unique_ptr<Plan> plan;
-  std::vector<std::max_align_t> storage;  // Holds the instruction if it has to wait.
-};
-
 class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
  public:
   SC_HAS_PROCESS(PipeUnit);
@@ -62,9 +38,9 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
 
   // The steps that most instructions take, in pipe_steps.h. Only a listener needs causes, so `observed` can spare them.
   void Begin(InstructionEvent& event) const;
-  void StepSet(InstructionEvent& event, EventFlag& flag, bool observed);
-  void StepWait(InstructionEvent& event, EventFlag& flag, bool observed);
-  void StepBarrier(InstructionEvent& event, bool observed);
+  // A set, a barrier, or a wait whose flag is raised.
+  template <QueueEntry::Kind kKind>
+  void StepSync(InstructionEvent& event, EventFlag* flag, bool observed);
   // `execute` checks the instruction and applies its effect, as an Executor does.
   template <class Execute>
   void StepWork(InstructionEvent& event, const Job& job, Duration duration, const UnitFlags::Handover* handover,
@@ -84,18 +60,23 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   }
 
   Ring<QueueEntry> queue;
-  Clock clock;  // What ends before the next instruction starts.
+  Ring<Clock> scalarClocks;  // One for each entry that carries one.
+  Clock clock;               // What ends before the next instruction starts.
   Epoch issued = 0;
   Cycle freeAt = 0;
 
  private:
   bool StepQueued(QueueEntry& entry);
-  bool StartWork(QueueEntry& entry);
-  void FinishWork(QueueEntry& entry, Duration duration);
-  bool StepCrossCoreWait(QueueEntry& entry);
-  bool StepAcquire(QueueEntry& entry);
-  void StepCrossCoreSet(QueueEntry& entry);
-  void StepRelease(QueueEntry& entry);
+  InstructionEvent Begin(const QueueEntry& entry) const;
+  template <QueueEntry::Kind kKind>
+  void StepSync(const QueueEntry& entry);
+  bool StartWork(const QueueEntry& entry);
+  void FinishWork(Task& task, Duration duration);
+  bool StepCrossCoreWait(const QueueEntry& entry);
+  bool StepAcquire(const QueueEntry& entry);
+  void StepCrossCoreSet(const QueueEntry& entry);
+  void StepRelease(const QueueEntry& entry);
+  void Pop();
 
   void Signal(InstructionEvent& event, Token& token, bool observed) const;
   void Await(InstructionEvent& event, Stall reason, Cycle time, const Cause& cause) const;
@@ -123,6 +104,7 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
 
   // Of the work at the head of the queue.
   bool transferring_ = false;
+  InstructionEvent working_;
   UnitFlags::Handover handover_;
 };
 

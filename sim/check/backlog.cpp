@@ -11,8 +11,12 @@ constexpr uint64_t kLightestToStartWith = 8 << 10;
 constexpr uint64_t kLightestEffect = 1 << 10;
 constexpr uint64_t kBatchWeight = 1 << 20;
 constexpr uint64_t kOperationsPerWeight = 4;
+// Waking a thread costs as much as a small batch.
+constexpr size_t kBatchesWorthWaking = 8;
 // The simulation stops to help when it is this far ahead, which bounds memory.
 constexpr size_t kMostBatchesPerGroup = 4;
+
+size_t WordsOf(const Family& family) { return CeilDiv(family.size, sizeof(uint64_t)); }
 
 }  // namespace
 
@@ -25,8 +29,26 @@ void MapMemories(const Core& core, Machine& machine) {
 bool Backlog::Memories::Touch(const Access& /*access*/) { std::abort(); }
 const Cost& Backlog::Memories::CostOf(const Opcode& /*opcode*/, DataType /*type*/) { std::abort(); }
 
-void Backlog::Batch::Apply() const {
-  for (const Effect& effect : effects) effect.family->execute(&instructions[effect.offset], *effect.memories);
+void Backlog::Batch::Add(const Family& family, const void* instruction, Memories& memories) {
+  constexpr size_t kHeader = sizeof(Effect) / sizeof(uint64_t);
+  const size_t at = std::exchange(used, used + kHeader + WordsOf(family));
+  if (used > words.size()) words.resize(2 * used);
+  const Effect effect{&family, &memories};
+  std::memcpy(&words[at], &effect, sizeof effect);
+  std::memcpy(&words[at + kHeader], instruction, family.size);
+  // The next lines were last read by another thread, and take a while to come back.
+  for (size_t line = 1; line <= 4; ++line) __builtin_prefetch(words.data() + used + 8 * line, 1);
+}
+
+void Backlog::Batch::Apply() {
+  for (size_t at = 0; at < used;) {
+    Effect effect;
+    std::memcpy(&effect, &words[at], sizeof effect);
+    at += sizeof effect / sizeof(uint64_t);
+    effect.family->execute(&words[at], *effect.memories);
+    at += WordsOf(*effect.family);
+  }
+  used = weight = 0;
 }
 
 void Backlog::BeginLaunch(const std::vector<Core*>& cores) {
@@ -70,26 +92,19 @@ bool Backlog::TryAdd(const Execution& execution) {
   }
 
   Batch& batch = group.open;
-  const size_t offset = batch.instructions.size();
-  batch.instructions.resize(offset + CeilDiv(execution.family.size, sizeof(std::max_align_t)));
-  std::memcpy(&batch.instructions[offset], execution.instruction, execution.family.size);
-  batch.effects.push_back({&execution.family, &memories, offset});
+  batch.Add(execution.family, execution.instruction, memories);
   batch.weight += std::max(weight, kLightestEffect);
   if (batch.weight >= kBatchWeight) Share(group);
   return true;
 }
 
 void Backlog::Share(Group& group) {
-  Batch next;
-  next.effects.reserve(group.open.effects.size());
-  next.instructions.reserve(group.open.instructions.size());
   group.hasShared = true;
-
   std::unique_lock lock(mutex_);
-  group.shared.push_back(std::exchange(group.open, std::move(next)));
-  ++sharedBatches_;
-  if (workers_.size() + 1 < threads_ && workers_.size() < std::min(sharedBatches_, busyGroups_)) AddWorker();
-  hasWork_.notify_one();
+  if (spare_.empty()) spare_.emplace_back();
+  group.shared.push_back(std::exchange(group.open, std::move(spare_.back())));
+  spare_.pop_back();
+  if (++sharedBatches_ >= kBatchesWorthWaking) CallWorkers();
   while (group.shared.size() >= kMostBatchesPerGroup) {
     if (!group.isRunning) return Run(group, lock);
     if (!RunAny(lock)) hasRun_.wait(lock);
@@ -108,9 +123,6 @@ void Backlog::Share(Group& group) {
     }
   }
   group.open.Apply();
-  group.open.effects.clear();
-  group.open.instructions.clear();
-  group.open.weight = 0;
   group.isBusy = false;
   --busyGroups_;
 }
@@ -118,8 +130,9 @@ void Backlog::Share(Group& group) {
 [[gnu::noinline]] void Backlog::FinishAll() {
   if (IsEmpty()) return;
   for (Group& group : groups_) {
-    if (!workers_.empty() && group.open.weight >= kBatchWeight / 8) Share(group);
+    if (threads_ > 1 && group.open.weight >= kBatchWeight / 4) Share(group);
   }
+  if (const std::lock_guard lock(mutex_); sharedBatches_ > 1 && !workers_.empty()) hasWork_.notify_all();
   // From the far end, so as not to wait for the very groups that the workers take first.
   for (Group& group : std::views::reverse(groups_)) {
     if (group.isBusy) Finish(group);
@@ -137,18 +150,20 @@ bool Backlog::RunAny(std::unique_lock<std::mutex>& lock) {
 }
 
 void Backlog::Run(Group& group, std::unique_lock<std::mutex>& lock) {
-  const std::deque<Batch> batches = std::exchange(group.shared, {});
+  std::vector<Batch> batches = std::exchange(group.shared, {});
   sharedBatches_ -= batches.size();
   group.isRunning = true;
   lock.unlock();
-  for (const Batch& batch : batches) batch.Apply();
+  for (Batch& batch : batches) batch.Apply();
   lock.lock();
+  std::ranges::move(batches, std::back_inserter(spare_));
   group.isRunning = false;
   hasRun_.notify_one();
-  if (!group.shared.empty()) hasWork_.notify_one();
 }
 
-void Backlog::AddWorker() {
+void Backlog::CallWorkers() {
+  hasWork_.notify_one();
+  if (workers_.size() + 1 >= std::min<uint64_t>(threads_, busyGroups_ + 1)) return;
   try {
     workers_.emplace_back(&Backlog::Serve, this);
   } catch (const std::system_error&) {

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -48,23 +47,25 @@ class Backlog {
     Group* group = nullptr;
   };
   struct Batch {
+    // In `words`, each is followed by its instruction.
     struct Effect {
       const Family* family;
       Memories* memories;
-      size_t offset;  // In `instructions`.
     };
-    std::vector<Effect> effects;
-    std::vector<std::max_align_t> instructions;
+    std::vector<uint64_t> words;  // Only grows.
+    size_t used = 0;
     uint64_t weight = 0;
 
-    void Apply() const;
+    void Add(const Family& family, const void* instruction, Memories& memories);
+    // Leaves it empty.
+    void Apply();
   };
   struct Group {
     Batch open;
     bool isBusy = false;
     bool hasShared = false;
     // Under the mutex.
-    std::deque<Batch> shared;
+    std::vector<Batch> shared;
     bool isRunning = false;
   };
 
@@ -72,7 +73,7 @@ class Backlog {
   void Finish(Group& group);
   bool RunAny(std::unique_lock<std::mutex>& lock);
   void Run(Group& group, std::unique_lock<std::mutex>& lock);
-  void AddWorker();
+  void CallWorkers();
   void Serve();
 
   const Arch arch_;
@@ -85,6 +86,7 @@ class Backlog {
   std::mutex mutex_;
   std::condition_variable hasWork_;
   std::condition_variable hasRun_;
+  std::vector<Batch> spare_;
   size_t sharedBatches_ = 0;
   size_t nextGroup_ = 0;
   bool isEnding_ = false;

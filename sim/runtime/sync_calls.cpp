@@ -25,9 +25,12 @@ class SyncCall {
   // Null if the core has no such flag.
   [[gnu::always_inline]] EventFlag* FlagOf(Pipe from, Pipe to, uint32_t id) const {
     EventFlag* known = core.Flags().Find(from, to, id % kEventIds);
-    if (known != nullptr || !HasPair(from, to)) [[likely]]
-      return known;
-    return &core.Flags().Get(from, to, id % kEventIds);
+    if (known == nullptr) [[unlikely]] {
+      if (!HasPair(from, to)) return nullptr;
+      known = &core.Flags().Get(from, to, id % kEventIds);
+    }
+    if (known->id >= kEventIds) __builtin_unreachable();  // So the count of auto-syncs drops out.
+    return known;
   }
   bool HasPair(Pipe from, Pipe to) const { return core.Spec().flagPairs[Index(from)][Index(to)]; }
 
