@@ -30,7 +30,7 @@ class Meter {
   // `core` is that of the event.
   [[gnu::always_inline]] void Add(const InstructionEvent& event, Core& core) {
     core.tally.Add(event);
-    if (event.done > core.end) core.end = event.done;
+    core.end = std::max(core.end, event.done);
     if (event.stall == Stall::OtherCore && event.cause.serial != 0 && cores[event.cause.core].kind != core.kind)
       core.waitedForOtherKind[Index(event.pipe)] += event.start - event.ready;
     if (event.category == Category::Dma && event.plan != nullptr) {

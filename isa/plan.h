@@ -72,18 +72,13 @@ class Plan : public Diagnosis {
     if (!shape.IsEmpty()) accesses.push_back({{operand.address, shape.Coalesced()}, operand.limit, role, mode});
   }
 
-  // Field by field: copying a fresh Access would stall on its own stores.
   [[gnu::always_inline]] void AddRun(const char* role, Operand operand, uint64_t bytes, AccessMode mode) {
     if (bytes == 0) return;
     if (accesses.size() == accesses.capacity()) [[unlikely]]
       Grow();
-    if (accesses.size() == accesses.capacity()) __builtin_unreachable();  // So each field is stored only once.
-    Access& access = accesses.emplace_back();
-    access.footprint.address = operand.address;
-    access.footprint.shape.bytes = bytes;
-    access.limit = operand.limit;
-    access.role = role;
-    access.mode = mode;
+    // With no call left that could grow the vector, the access is built in its place.
+    if (accesses.size() == accesses.capacity()) __builtin_unreachable();
+    [[clang::always_inline]] accesses.emplace_back(Access{{operand.address, {bytes}}, operand.limit, role, mode});
   }
 
   [[gnu::always_inline]] void Reset() {

@@ -77,8 +77,8 @@ class Core final : public sc_core::sc_module {
   // Dispatch for valid work, with a stand-in for the Executor. V must be clear, or have been readied.
   template <class Execute>
   void DispatchToVector(const Family& family, const void* instruction, PlaceId place, Execute execute, bool observed);
-  void SetFlag(EventFlag& flag, PlaceId place);
-  void WaitFlag(EventFlag& flag, PlaceId place);
+  void SetFlag(EventFlag& flag, Pipe from, Pipe to, uint8_t id, PlaceId place);
+  void WaitFlag(EventFlag& flag, Pipe from, Pipe to, uint8_t id, PlaceId place);
   void Barrier(Pipe pipe, PlaceId place);
   void BarrierAll(PlaceId place);
   void CrossCoreSet(unsigned mode, Pipe pipe, unsigned id, PlaceId place);

@@ -105,8 +105,8 @@ template void Core::DispatchSyncWithCare<QueueEntry::Kind::Barrier>(Sync sync);
 
 [[gnu::noinline]] void Core::AutoSync(Pipe from, Pipe to, PlaceId place) {
   EventFlag& flag = flags_.Get(from, to, kAutoSyncId);
-  SetFlag(flag, place);
-  WaitFlag(flag, place);
+  SetFlag(flag, from, to, kAutoSyncId, place);
+  WaitFlag(flag, from, to, kAutoSyncId, place);
 }
 
 void Core::BarrierAll(PlaceId place) { Drain("PipeBarrier<PIPE_ALL>", Category::Barrier, place); }

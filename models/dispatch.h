@@ -70,17 +70,16 @@ template <Core::EntryKind kKind>
   SyncAtOnce<kKind>(sync, /*observed=*/false);
 }
 
-[[gnu::always_inline]] inline void Core::SetFlag(EventFlag& flag, PlaceId place) {
-  const Sync sync{&flag, place, flag.from, flag.to, flag.id};
+[[gnu::always_inline]] inline void Core::SetFlag(EventFlag& flag, Pipe from, Pipe to, uint8_t id, PlaceId place) {
   flag.CountSet(place, environment_.findings);
-  DispatchSync<EntryKind::Set>(sync);
+  DispatchSync<EntryKind::Set>({&flag, place, from, to, id});
 }
 
-[[gnu::always_inline]] inline void Core::WaitFlag(EventFlag& flag, PlaceId place) {
-  const Sync sync{&flag, place, flag.to, flag.from, flag.id};
+[[gnu::always_inline]] inline void Core::WaitFlag(EventFlag& flag, Pipe from, Pipe to, uint8_t id, PlaceId place) {
   ++flag.waits;
-  DispatchSync<EntryKind::Wait>(sync);
-  if (sync.pipe == Pipe::S) ScalarMayHaveWaited();
+  DispatchSync<EntryKind::Wait>({&flag, place, to, from, id});
+  if (to == Pipe::S) [[unlikely]]
+    ScalarMayHaveWaited();
 }
 
 [[gnu::always_inline]] inline void Core::Barrier(Pipe pipe, PlaceId place) {

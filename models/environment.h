@@ -1,6 +1,7 @@
 // What the modules of a chip share, and the two things that they ask of whoever drives them.
 #pragma once
 
+#include <bit>
 #include <random>
 #include <string>
 #include <vector>
@@ -79,7 +80,7 @@ struct Environment {
   }
   // A loop repeats its instructions on other data, so each opcode keeps its last price while banks play no part.
   [[gnu::always_inline]] Duration PriceOnVector(const Work& work, PlaceId place) {
-    const LastPrice& last = lastPrices_[work.opcode->id % lastPrices_.size()];
+    const LastPrice& last = LastPriceOf(work);
     if (work.streamCount == 0 && last.opcode == work.opcode && last.units == work.units && last.type == work.type &&
         last.setsCount == work.setsCount) [[likely]]
       return {last.busy, last.latency};
@@ -116,11 +117,13 @@ struct Environment {
     Cycle busy = 0;
     Cycle latency = 0;
   };
+  LastPrice& LastPriceOf(const Work& work) {
+    return lastPrices_[std::bit_cast<uintptr_t>(work.opcode) / 16 % lastPrices_.size()];
+  }
   [[gnu::noinline]] Duration PriceAnew(const Work& work, PlaceId place) {
     const Duration price = costs.Price(work, CostOf(*work.opcode, work.type, place));
     if (work.streamCount == 0) {
-      lastPrices_[work.opcode->id % lastPrices_.size()] = {work.opcode,    work.units, work.type,
-                                                           work.setsCount, price.busy, price.latency};
+      LastPriceOf(work) = {work.opcode, work.units, work.type, work.setsCount, price.busy, price.latency};
     }
     return price;
   }

@@ -22,7 +22,8 @@ constexpr Category CategoryOf(QueueEntry::Kind sync) {
 
 [[gnu::always_inline]] inline void PipeUnit::Retire(const InstructionEvent& event, bool observed) {
   *room_ = freeAt = event.end;
-  room_ = room_ == lastRoom_ ? rooms_.data() : room_ + 1;
+  if (room_++ == lastRoom_) [[unlikely]]
+    room_ = rooms_.data();
   if (observed && event.end > event.ready) last_ = CauseOf(event);
   core_.Emit(event, observed);
 }

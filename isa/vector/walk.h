@@ -100,7 +100,8 @@ class Walk {
   [[gnu::always_inline]] bool Begin(Plan& plan, const Opcode& opcode, const Support& support, DataType type) const {
     plan.OnVector(opcode, type, repeats_);
     if (!RequireType(plan, support, type)) return false;
-    if (count_ > kMaxUbBytes || (!counted_ && width_ > 128)) return Walk(*this).RefuseExtent(plan);
+    if (count_ > kMaxUbBytes || (!counted_ && width_ > 128)) [[unlikely]]
+      return Walk(*this).RefuseExtent(plan);
     plan.work.operations = ActiveLanes();
     plan.work.slots = repeats_ * width_;
     plan.work.repeats = repeats_;
@@ -135,7 +136,8 @@ class Walk {
     if (!dst) return;
     if (src.isOneRun && dst.isOneRun) [[likely]] {
       const bool inPlace = dst.at.address == src.at.address && dst.bits <= src.bits;
-      if (inPlace || !HullOf(dst).Overlaps(HullOf(src))) return;
+      if (inPlace || !HullOf(dst).Overlaps(HullOf(src))) [[likely]]
+        return;
     }
     const Walk copy = *this;
     copy.CheckOverlap(plan, role, src, copy, dst, bits == dst.bits ? rule : Overlap::Reshaped);

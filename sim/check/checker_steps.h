@@ -7,13 +7,16 @@
 namespace ascsim {
 
 [[gnu::always_inline]] inline bool Checker::IsPlain(const Core& core, const Plan& plan) {
-  if (plan.work.category != Category::Vector || plan.touchesMore || !plan.problems.empty()) return false;
+  if (plan.work.category != Category::Vector || plan.touchesMore || !plan.problems.empty()) [[unlikely]]
+    return false;
   FocusOn(core);
- const ByteSet& written = ub_->written;
+  const ByteSet& written = ub_->written;
   for (const Access& access : plan.accesses) {
     const Interval run = access.footprint.FirstRun();
-    if (!access.footprint.shape.IsOneRun() || !bounds_.IsInUb(run, access.limit)) return false;
-    if (!written.IsKnown(OffsetsOf(run))) return false;
+    if (!access.footprint.shape.IsOneRun() || !bounds_.IsInUb(run, access.limit)) [[unlikely]]
+      return false;
+    if (!written.IsKnown(OffsetsOf(run))) [[unlikely]]
+      return false;
   }
   return true;
 }
@@ -29,7 +32,8 @@ namespace ascsim {
     latest->epoch = record.epoch;
     latest->order = record.order;
     latest->place = record.place;
-    if (record.Writes() && rules_.handsOver) latest->afterWrite = true;
+    if (record.Writes() && rules_.handsOver) [[unlikely]]
+      latest->afterWrite = true;
     return;
   }
   Accessor copy = accessor;  // Leaves the original in registers.
@@ -65,7 +69,8 @@ template <bool kPlain>
       neverWritten_.Begin(execution);
     }
   }
-  if (execution.clock[execution.pipe] + 1 < execution.epoch) MeetOwnReads(Execution(execution));
+  if (execution.clock[execution.pipe] + 1 < execution.epoch) [[unlikely]]
+    MeetOwnReads(Execution(execution));
   if constexpr (kPlain) {
     LocalShadow& ub = *ub_;
     for (const Access& access : accesses)

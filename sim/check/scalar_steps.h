@@ -35,13 +35,13 @@ constexpr Category CategoryOf(Space space, bool writes) {
   const bool polls = space == Space::Gm && ModeOf(mode) != AccessMode::Write && Polls(place);
   if (polls || mode == ScalarMode::Atomic) [[unlikely]]
     core.SyncWithOtherCores();
-  if (core.HasQueued() && rules_.autoSync && core.Kind() != CoreKind::Cube && mode != ScalarMode::Atomic) {
+  if (core.HasQueued() && rules_.autoSync && core.Kind() != CoreKind::Cube && mode != ScalarMode::Atomic) [[unlikely]] {
     // One at a time, since waiting for the latest usually orders the others too.
     while (const PipeSet pipe = core.LatestQueuedConflict(kAutoSyncedPipes, run, writes))
       AutoSyncScalar(core, pipe, place);
   }
   if (space == Space::Ub) FocusOn(core);
- LocalShadow* const shadow = space == Space::Gm ? nullptr : space == Space::Ub ? ub_ : &shadows_.Of(core, space);
+  LocalShadow* const shadow = space == Space::Gm ? nullptr : space == Space::Ub ? ub_ : &shadows_.Of(core, space);
   if (space == Space::Ub) {
     if (writes) {
       shadow->written.Add(OffsetsOf(run));

@@ -57,7 +57,8 @@ KernelRunner::KernelRunner(const SimulatorOptions& options, const GlobalMemory& 
       checker(environment, gm, options.threads != 0 ? options.threads : std::thread::hardware_concurrency()),
       chip_("chip", environment),
       maxCycles_(options.maxCycles),
-      cyclesPerOp_(static_cast<uint64_t>(options.chip.scalar.cyclesPerOp * (1 << kFractionBits))) {
+      cyclesPerOp_(static_cast<uint64_t>(options.chip.scalar.cyclesPerOp * (1 << kFractionBits))),
+      hasDrops_(!options.droppedSyncs.empty()) {
   environment.executor = &checker;
   environment.program = this;
   for (const SourceLine& line : options.droppedSyncs) drops_.push_back({line});

@@ -25,8 +25,9 @@ class KernelRunner final : public Program {
   Core& RunningCore() const { return *running_; }
 
   [[gnu::always_inline]] PlaceId Here() {
-    return ascsimLive.site == nullptr ? ascsimLive.context
-                                      : environment.places.Enter(ascsimLive.context, *ascsimLive.site);
+    if (ascsimLive.site == nullptr) [[unlikely]]
+      return ascsimLive.context;
+    return environment.places.Enter(ascsimLive.context, *ascsimLive.site);
   }
   // Every call from a kernel starts here: it charges the scalar work done since the last one.
   [[gnu::always_inline]] PlaceId Arrive() {
@@ -40,7 +41,7 @@ class KernelRunner final : public Program {
     return place;
   }
   // Null unless the syncs at this place are dropped.
-  const SourceLine* DropAt(PlaceId place) { return drops_.empty() ? nullptr : FindDrop(place); }
+  const SourceLine* DropAt(PlaceId place) { return hasDrops_ ? FindDrop(place) : nullptr; }
 
   [[noreturn]] void Abort() override;
   [[noreturn]] void Refuse(PlaceId place, const std::string& reason) override;
@@ -77,6 +78,7 @@ class KernelRunner final : public Program {
   const Cycle maxCycles_;
   uint32_t usableUbBytes_ = 0;
   const uint64_t cyclesPerOp_;
+  const bool hasDrops_;
   std::vector<Drop> drops_;
   std::vector<std::optional<const SourceLine*>> droppedPlaces_;
   double elapsedUs_ = 0;

@@ -29,7 +29,7 @@ class SyncCall {
       if (!HasPair(from, to)) return nullptr;
       known = &core.Flags().Get(from, to, id % kEventIds);
     }
-    if (known->id >= kEventIds) __builtin_unreachable();  // So the count of auto-syncs drops out.
+
     return known;
   }
   bool HasPair(Pipe from, Pipe to) const { return core.Spec().flagPairs[Index(from)][Index(to)]; }
@@ -80,25 +80,28 @@ class SyncCall {
 // The rare cases of these three work on a copy of the call, which leaves the original in registers.
 [[clang::preserve_none]] void SetFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
-  if (call.IsDropped()) return;
+  if (call.IsDropped()) [[unlikely]]
+    return;
   if (EventFlag* flag = call.FlagOf(from, to, id)) [[likely]]
-    return call.core.SetFlag(*flag, call.place);
+    return call.core.SetFlag(*flag, from, to, id % kEventIds, call.place);
   SyncCall(call).RefusePair(from, to);
   if (from == to) SyncCall(call).BarrierIfPresent(from);
 }
 
 [[clang::preserve_none]] void WaitFlag(Pipe from, Pipe to, uint32_t id) {
   SyncCall call;
-  if (call.IsDropped()) return;
+  if (call.IsDropped()) [[unlikely]]
+    return;
   if (EventFlag* flag = call.FlagOf(from, to, id)) [[likely]]
-    return call.core.WaitFlag(*flag, call.place);
+    return call.core.WaitFlag(*flag, from, to, id % kEventIds, call.place);
   SyncCall(call).RefusePair(from, to);
   if (from == Pipe::Fix && to == Pipe::Fix) SyncCall(call).BarrierIfPresent(from);
 }
 
 [[clang::preserve_none]] void Barrier(Pipe pipe) {
   SyncCall call;
-  if (call.IsDropped()) return;
+  if (call.IsDropped()) [[unlikely]]
+    return;
   if (pipe != Pipe::S && call.core.Has(pipe)) [[likely]]
     return call.core.Barrier(pipe, call.place);
   SyncCall(call).RefuseBarrier(pipe);
