@@ -57,7 +57,8 @@ std::vector<fs::path> SearchedBeforeSystem(const Options& options) {
 }
 
 Words LanguageCommand(const Options& options, Pass pass) {
-  Words command = {Tool("clang++"), "-std=gnu++17", "-fPIC", "-fno-semantic-interposition", "-ffp-contract=off"};
+  Words command = {Tool("clang++"),    "-std=gnu++17", "-fPIC", "-fno-plt", "-fno-semantic-interposition",
+                   "-ffp-contract=off"};
   Append(command, options.driverFlags);
   Append(command, options.commonFlags);
   if (pass == Pass::Plain || pass == Pass::Host) {
