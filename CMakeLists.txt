@@ -23,6 +23,8 @@ option(ASCSIM_UNITY "Compile each folder as one unit: a whole build is much quic
 
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost REQUIRED COMPONENTS context)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(SYSTEMC REQUIRED IMPORTED_TARGET systemc)
 pkg_check_modules(HWY REQUIRED IMPORTED_TARGET libhwy)
@@ -64,7 +66,8 @@ list(REMOVE_ITEM runtime_sources ${chip_sources})
 add_library(ascsim_runtime SHARED ${runtime_sources})
 target_compile_options(ascsim_runtime PUBLIC -fno-strict-aliasing)
 set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim)
-target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE ascsim_chip PkgConfig::SYSTEMC PkgConfig::HWY)
+target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE ascsim_chip PkgConfig::SYSTEMC PkgConfig::HWY
+  Boost::context)
 target_link_options(ascsim_runtime PRIVATE -Wl,-Bsymbolic-functions)
 if(ASCSIM_SANITIZE)
   # Without optimisation, clang passes AVX-512 vectors on a misaligned stack.

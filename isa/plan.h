@@ -20,6 +20,8 @@ struct VectorStream {
   bool writes;
 };
 
+class SlicedWork;
+
 struct Work {
   const Opcode* opcode = nullptr;
   Category category = Category::Vector;
@@ -35,7 +37,10 @@ struct Work {
   bool bypassesL2 = false;
   uint8_t destinations = 1;  // The buffers that it writes at once, each over a path of its own.
 
-  bool ReachesGm() const { return category == Category::Dma && (from == Space::Gm || to == Space::Gm); }
+  SlicedWork* sliced = nullptr;  // A block of SIMT threads, which the plan's attachment keeps alive.
+  bool ReachesGm() const {
+    return sliced != nullptr || (category == Category::Dma && (from == Space::Gm || to == Space::Gm));
+  }
 
   static constexpr unsigned kMostStreams = 4;
   bool setsCount = false;   // A vector call that puts the mask into counter mode, and back.
@@ -115,6 +120,7 @@ class Plan : public Diagnosis {
     work.pipe = pipe;
     work.type = type;
     work.units = units;
+    work.sliced = nullptr;
     work.operations = work.slots = work.bytes = 0;
     work.bypassesL2 = work.setsCount = false;
     work.destinations = 1;

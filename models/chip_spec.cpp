@@ -206,6 +206,43 @@ SyncSpec ReadSync(JsonReader reader) {
   return sync;
 }
 
+SimtSpec ReadSimt(JsonReader reader) {
+  const auto operation = [&](const std::string& kind) {
+    return SimtSpec::Operation{Cycles(reader, kind + "_issue"), Cycles(reader, kind + "_latency")};
+  };
+  const SimtSpec simt{.schedulers = Count(reader, "schedulers", 1, 64),
+                      .fewestCacheBytes = Count(reader, "fewest_cache_bytes", 0, kMostBufferBytes),
+                      .mostCacheBytes = Count(reader, "most_cache_bytes", 0, kMostBufferBytes),
+                      .operations = {operation("simple"), operation("float"), operation("special"),
+                                     operation("division"), operation("reduction")},
+                      .functionStart = Cycles(reader, "function_start"),
+                      .perWarpStart = Cycles(reader, "per_warp_start"),
+                      .barrier = Cycles(reader, "barrier"),
+                      .exchange = Cycles(reader, "exchange"),
+                      .clockMegahertz = reader.Number("clock_megahertz", 1, 1e5),
+                      .ubLatency = Cycles(reader, "ub_latency"),
+                      .ubPass = Cycles(reader, "ub_pass"),
+                      .ubAtomic = Cycles(reader, "ub_atomic"),
+                      .widestAccess = reader.Number("widest_access_bytes", 1, 128),
+                      .perAccess = Cycles(reader, "per_access"),
+                      .perLine = Cycles(reader, "per_line"),
+                      .wideFactor = Factor(reader, "wide_factor"),
+                      .perFill = Cycles(reader, "per_fill"),
+                      .hitLatency = Cycles(reader, "hit_latency"),
+                      .l2Latency = Cycles(reader, "l2_latency"),
+                      .hbmLatency = Cycles(reader, "hbm_latency"),
+                      .perMiss = Cycles(reader, "per_miss"),
+                      .perStore = Cycles(reader, "per_store"),
+                      .storeLatency = Cycles(reader, "store_latency"),
+                      .storeBacklog = Cycles(reader, "store_backlog"),
+                      .fetching = {Cycles(reader, "atomic_service"), Cycles(reader, "atomic_interval")},
+                      .posted = {Cycles(reader, "posted_service"), Cycles(reader, "posted_interval")},
+                      .pairedService = Cycles(reader, "paired_service")};
+  if (simt.operations[0].issue < 0.01) reader.Fail("simple_issue", "must be at least 0.01");
+  Finish(reader);
+  return simt;
+}
+
 ChipSpec ReadChip(JsonReader reader) {
   if (reader.Whole("format", 1, UINT32_MAX) != 1) reader.Fail("format", "is newer than this release, which reads 1");
   ChipSpec chip{.name = reader.Text("name"),
@@ -233,6 +270,7 @@ ChipSpec ReadChip(JsonReader reader) {
   chip.vector = ReadVector(reader.Object("vector"));
   chip.scalar = ReadScalar(reader.Object("scalar"));
   chip.sync = ReadSync(reader.Object("sync"));
+  if (reader.Has("simt")) chip.simt = ReadSimt(reader.Object("simt"));
   Finish(reader);
   return chip;
 }

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "isa/machine.h"
+#include "models/simt_spec.h"
 
 namespace ascsim {
 
@@ -118,6 +119,7 @@ struct ChipSpec {
   VectorSpec vector;
   ScalarSpec scalar;
   SyncSpec sync;
+  std::optional<SimtSpec> simt;
 
   uint32_t UsableBytes(Space space) const {
     return capacity[Index(space)] - (space == Space::Ub ? reservedUbBytes : 0);

@@ -211,7 +211,7 @@ void Core::ReleaseMutex(Pipe pipe, unsigned id, bool blocking, PlaceId place) {
     for (size_t i = 0; i < queue.Size(); ++i) {
       if (queue[i].kind != EntryKind::Work || queue[i].event.serial < latest) continue;
       const Plan& plan = *queue[i].plan;
-      const bool mightTouch = plan.touchesMore && SpaceOf(bytes.begin) == Space::Ub;
+      const bool mightTouch = plan.work.sliced != nullptr || (plan.touchesMore && SpaceOf(bytes.begin) == Space::Ub);
       if (!mightTouch && std::ranges::none_of(plan.accesses, conflicts)) continue;
       if (environment_.places.InCApi(queue[i].event.place) || std::ranges::any_of(plan.accesses, isOfCApi)) continue;
       found = 1U << index;

@@ -28,10 +28,18 @@ MemorySystem::MemorySystem(const sc_core::sc_module_name& name, Environment& env
 }
 
 void MemorySystem::Submit(Client& client, const Plan& plan, const Cost& cost, Cycle start) {
+  Enqueue({start, submitted_++, &client, &plan, &cost});
+}
+
+void MemorySystem::Submit(Client& client, const Slice& slice, Cycle start) {
+  Enqueue({start, submitted_++, &client, nullptr, nullptr, &slice});
+}
+
+void MemorySystem::Enqueue(Submission submission) {
   const Cycle now = SystemcNow();
-  start = std::max(environment_.origin + start, now);
-  waiting_.push({start, submitted_++, &client, &plan, &cost});
-  if (!updating_) changed_.notify(ToTime(start - now));
+  submission.start = std::max(environment_.origin + submission.start, now);
+  waiting_.push(submission);
+  if (!updating_) changed_.notify(ToTime(submission.start - now));
 }
 
 void MemorySystem::Update() {
@@ -86,7 +94,20 @@ MemorySystem::Requests MemorySystem::LookUp(const Plan& plan) {
   return requests;
 }
 
+MemorySystem::Flow MemorySystem::AdmitSlice(const Submission& submission) {
+  const Slice& slice = *submission.slice;
+  const auto length = static_cast<double>(slice.cycles);
+  return {.demand = {static_cast<double>(slice.readBytes) / length, static_cast<double>(slice.writtenBytes) / length,
+                     slice.hbmBytes / length},
+          .length = length,
+          .client = submission.client,
+          .start = submission.start,
+          .alone = {slice.cycles},
+          .movedBytes = slice.readBytes + slice.writtenBytes};
+}
+
 MemorySystem::Flow MemorySystem::Admit(const Submission& submission) {
+  if (submission.slice != nullptr) return AdmitSlice(submission);
   const Work& work = submission.plan->work;
   const Cost& cost = *submission.cost;
   const PathSpec& path = *environment_.spec.paths[Index(work.from)][Index(work.to)];

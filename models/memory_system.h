@@ -8,6 +8,7 @@
 #include "models/bandwidth.h"
 #include "models/environment.h"
 #include "models/l2_cache.h"
+#include "models/sliced_work.h"
 #include "models/systemc_time.h"
 
 namespace ascsim {
@@ -29,6 +30,8 @@ class MemorySystem : public sc_core::sc_module {
 
   // The plan must live until the client is called.
   void Submit(Client& client, const Plan& plan, const Cost& cost, Cycle start);
+  // The same for work that has looked up its lines itself.
+  void Submit(Client& client, const Slice& slice, Cycle start);
   L2Cache& L2() { return l2_; }
 
  private:
@@ -38,6 +41,7 @@ class MemorySystem : public sc_core::sc_module {
     Client* client;
     const Plan* plan;
     const Cost* cost;
+    const Slice* slice = nullptr;  // In place of those two.
 
     bool operator>(const Submission& other) const {
       return std::tie(start, order) > std::tie(other.start, other.order);
@@ -63,9 +67,11 @@ class MemorySystem : public sc_core::sc_module {
     uint64_t movedBytes;
   };
 
+  void Enqueue(Submission submission);
   void Update();
   Requests LookUp(const Plan& plan);
   Flow Admit(const Submission& submission);
+  static Flow AdmitSlice(const Submission& submission);
 
   Environment& environment_;
   const MemorySpec& spec_;

@@ -134,6 +134,13 @@ void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
     if (handover_.done > 0) Await(event, Stall::UnitFlag, handover_.cause.time + 1, handover_.cause);
   }
 
+  if (plan.work.sliced != nullptr) {
+    // The first slice is empty, and only waits until SystemC's time has come to the start.
+    transferring_ = true;
+    sliced_ = {};
+    memory_.Submit(*this, slice_ = {}, event.start);
+    return false;
+  }
   if (plan.work.ReachesGm()) {
     transferring_ = true;
     memory_.Submit(*this, plan, *entry.job.cost, event.start);
@@ -143,12 +150,26 @@ void PipeUnit::FinishWork(QueueEntry& entry, Duration duration) {
   return true;
 }
 
+bool PipeUnit::RunNextSlice(QueueEntry& entry, const Duration& ofLast) {
+  const InstructionEvent& event = entry.event;
+  sliced_ = {sliced_.busy + ofLast.busy, 0, sliced_.slowed + ofLast.slowed, Stall::Bandwidth};
+  if (selfOrdered_) clock[pipe_] = issued;
+  const Cycle now = event.start + sliced_.busy;
+  const std::optional<Slice> next =
+      entry.plan->work.sliced->RunSlice({core_, *entry.plan, *entry.job.family, entry.job.instruction, now, event.place,
+                                         OrderOf(event.serial), pipe_, issued + 1, entry.job.scalarEpoch, clock});
+  if (next) memory_.Submit(*this, slice_ = *next, now);
+  return next.has_value();
+}
+
 void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) {
-  transferring_ = false;
   QueueEntry& entry = queue.Front();
-  entry.event.movedBytes = movedBytes;
-  entry.event.hbmBytes = hbmBytes;
-  FinishWork(entry, duration);
+  const bool isSliced = entry.plan->work.sliced != nullptr;
+  entry.event.movedBytes += movedBytes;
+  entry.event.hbmBytes += hbmBytes;
+  if (isSliced && RunNextSlice(entry, duration)) return;
+  transferring_ = false;
+  FinishWork(entry, isSliced ? sliced_ : duration);
   queue.Pop();
   core_.Unblock(Bit(pipe_));
 }

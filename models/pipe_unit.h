@@ -104,6 +104,7 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   void Retire(const InstructionEvent& event, bool observed);
   void Retire(const InstructionEvent& event);
   void OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) override;
+  bool RunNextSlice(QueueEntry& entry, const Duration& ofLast);
   void OnWake();
 
   const Pipe pipe_;
@@ -124,6 +125,8 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   // Of the work at the head of the queue.
   bool transferring_ = false;
   UnitFlags::Handover handover_;
+  Slice slice_;
+  Duration sliced_;  // Of the slices that are over.
 };
 
 }  // namespace ascsim

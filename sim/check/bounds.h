@@ -34,7 +34,7 @@ class BoundsCheck {
     usableUbEnd_ = LocalAddress(Space::Ub, usableUbBytes);
   }
 
- private:
+  // The memory or the allocation that holds the address.
   Interval Extent(const Core& core, Address address) {
     const Space space = SpaceOf(address);
     if (space == Space::Gm)
@@ -42,6 +42,8 @@ class BoundsCheck {
     const LocalMemory* memory = core.memories[Index(space)];
     return {LocalAddress(space, 0), LocalAddress(space, memory != nullptr ? memory->size : 0)};
   }
+
+ private:
   bool ReachesReservedUb(Interval bytes) const {
     return SpaceOf(bytes.begin) <= Space::SecondUb && OffsetOf(bytes.end) > usableUbBytes_;
   }

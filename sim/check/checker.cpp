@@ -36,6 +36,7 @@ std::vector<Finding> Checker::EndLaunch(bool completed) {
   if (completed && !rules_.flushesAtEnd) coherence_.ReportDiscardedStores();
   gmHistory_.Clear();
   signals_.clear();
+  releasedByThreads_ = nullptr;
   std::vector<Finding> findings = environment_.findings.Take();
   raceReporter_.Finish(findings);
   // Data that is missing because of a fault which is reported already would only distract from it.
@@ -264,7 +265,8 @@ void Checker::ReportRaces() {
         folded.try_emplace({race.earlier.place, race.later.place, race.earlier.mode, race.later.mode}, race, true)
             .first->second;
     if (SpaceOf(all.bytes.begin) == SpaceOf(race.bytes.begin)) all.bytes = all.bytes.Unite(race.bytes);
-    unchanged = unchanged && std::equal(suspect.before.begin(), suspect.before.end(), suspect.memory);
+    unchanged =
+        unchanged && !suspect.changed && std::equal(suspect.before.begin(), suspect.before.end(), suspect.memory);
   }
   races_.clear();
   for (const auto& [places, race] : folded) raceReporter_.Report(race.first, race.second);

@@ -1,6 +1,7 @@
 // Applies every instruction and scalar access to memory, with all checks around it.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <vector>
 
@@ -64,6 +65,19 @@ class Checker final : public Executor {
   void FinishBacklog() { backlog_.FinishAll(); }
   void FinishBacklog(const Core& core) { backlog_.Finish(core.Id()); }
 
+  // For SIMT threads, in checker_threads.cpp. They make their accesses first, and hand over the footprints in bulk.
+  struct ThreadOrder {
+    bool acquires = false;  // They have polled, or used an atomic's result.
+    bool releases = false;  // They have passed a fence since they last handed over.
+  };
+  // Gives the bytes around the access that need no further check, or nothing if it must not be made.
+  std::optional<Interval> AdmitThreadAccess(const Core& core, Interval bytes, AccessMode mode, PlaceId place,
+                                            const std::function<std::string()>& nameThread);
+  void BeginThreadAccesses(const Execution& execution, const ThreadOrder& order);
+  void TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, bool changedMemory, const ThreadOrder& order);
+  void EndThreadAccesses(const ThreadOrder& order);
+  Shadows& AllShadows() { return shadows_; }
+
   // The kernel makes a scalar store only after AccessScalar has returned, so a race on it is judged at the next call.
   [[gnu::always_inline]] void SettleScalarStore() {
     if (!races_.empty()) [[unlikely]]
@@ -92,6 +106,7 @@ class Checker final : public Executor {
     Race race;
     const std::byte* memory;
     std::vector<std::byte> before;  // Kept if both accesses write.
+    bool changed = false;
   };
   // What a polling loop acquires from the write that it sees.
   struct Signal {
@@ -147,6 +162,7 @@ class Checker final : public Executor {
   Rules rules_;
   bool skippedWork_ = false;
   std::map<Address, Signal> signals_;
+  ChipClock releasedByThreads_;
 
   // Of the instruction being executed.
   const Core* focus_ = nullptr;

@@ -53,7 +53,7 @@ void NeverWrittenCheck::End() {
   const Core& core = execution_->core;
   for (const Access& access : writes_) MarkWritten(core, access);
   if (taint_.count == 0) return;
-  if (writesGm_) return Report(core, taint_, execution_->place, /*reachesGm=*/true);
+  if (writesGm_) return Report(core, taint_, execution_->place, Reader::CopyToGm);
 
   execution_->family.execute(execution_->instruction, twin_);
   twin_.problems.clear();
@@ -133,16 +133,22 @@ NeverWrittenCheck::Taint NeverWrittenCheck::Trace(const Core& core, const Access
 }
 
 void NeverWrittenCheck::ReportScalarLoad(const Core& core, const Access& access, PlaceId place) {
-  Report(core, Trace(core, access, place), place, /*reachesGm=*/false);
+  Report(core, Trace(core, access, place), place, Reader::Scalar);
 }
 
-void NeverWrittenCheck::Report(const Core& core, const Taint& taint, PlaceId place, bool reachesGm) {
-  const Severity severity = reachesGm ? Severity::Warning : Severity::Error;
+void NeverWrittenCheck::ReportThreadLoad(const Core& core, const Access& access) {
+  Report(core, Trace(core, access, access.place), access.place, Reader::Threads);
+}
+
+void NeverWrittenCheck::Report(const Core& core, const Taint& taint, PlaceId place, Reader reader) {
+  constexpr const char* kFates[] = {"reach GM", "are read by the scalar unit", "are read by SIMT threads"};
+  const bool reachesGm = reader == Reader::CopyToGm;
+  const Severity severity = reader == Reader::Scalar ? Severity::Error : Severity::Warning;
   environment_.findings.Add({FindingKind::Uninitialized, severity, place, taint.origin.place}, [&](Finding& finding) {
     const bool computed = taint.origin.place != place;
-    finding.message = fmt::format("{} B of {} {} {}", taint.count, shadows_.Name(taint.bytes),
-                                  computed ? "come from never-written data, and" : "were never written, and",
-                                  reachesGm ? "reach GM" : "are read by the scalar unit");
+    finding.message =
+        fmt::format("{} B of {} {} {}", taint.count, shadows_.Name(taint.bytes),
+                    computed ? "come from never-written data, and" : "were never written, and", kFates[Index(reader)]);
     finding.fix = "write these bytes first (Duplicate, or a padded copy), or check the offset, row pitch and length";
     finding.locations = {{place, reachesGm ? "copied to GM here" : "read here"}};
     if (computed) {

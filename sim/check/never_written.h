@@ -41,8 +41,10 @@ class NeverWrittenCheck {
   void End();
 
   void ReportScalarLoad(const Core& core, const Access& access, PlaceId place);
+  void ReportThreadLoad(const Core& core, const Access& access);
 
  private:
+  enum class Reader : uint8_t { CopyToGm, Scalar, Threads };
   struct Origin {
     PlaceId place = 0;  // The instruction that read bytes which nothing had written.
     Interval bytes;
@@ -75,7 +77,7 @@ class NeverWrittenCheck {
   Taint Trace(const Core& core, const Access& access, PlaceId place);
   void CopyToTwin(const Access& access);
   void CompareWithTwin(const Access& access);
-  void Report(const Core& core, const Taint& taint, PlaceId place, bool reachesGm);
+  void Report(const Core& core, const Taint& taint, PlaceId place, Reader reader);
 
   Environment& environment_;
   Shadows& shadows_;

@@ -13,6 +13,8 @@ FindingKind KindOf(const Record& first, const Record& second) {
   return secondReads ? FindingKind::RaceRaw : FindingKind::RaceWaw;
 }
 
+constexpr const char* kEarlier[] = {"the earlier instruction", "a thread of another block"};
+
 const char* VerbOf(const Record& record) {
   return record.mode == AccessMode::Atomic ? "atomically updates" : record.Writes() ? "writes" : "reads";
 }
@@ -41,6 +43,7 @@ bool RaceReporter::ProgramHasLaterFirst(const Race& race) const {
 
 std::string RaceReporter::Agent(const Record& record, bool withCore) const {
   const char* pipe = record.pipe == Pipe::S ? "the scalar unit" : NameOf(record.pipe);
+  if (record.byThreads) pipe = withCore ? "a thread" : "a thread on V";
   return withCore ? fmt::format("{} of {}", pipe, cores_[record.core]->Name()) : pipe;
 }
 
@@ -68,7 +71,7 @@ void RaceReporter::Report(const Race& race, bool storesEqualBytes) {
     const char* verb = kind == FindingKind::RaceRaw ? "reads" : VerbOf(second);
     finding.message =
         fmt::format("{} {} {}, but nothing makes it wait until {} has {} them", Agent(second, crossCore), verb, bytes,
-                    first.SameAgent(second) ? "the earlier instruction" : Agent(first, crossCore),
+                    first.SameAgent(second) ? kEarlier[first.byThreads] : Agent(first, crossCore),
                     first.Writes() ? "written" : "read");
     if (harmless) finding.message += " (in this run both stored the same bytes)";
     finding.locations = {{second.place, fmt::format("{} {} here", Agent(second, crossCore), verb)},
@@ -86,6 +89,15 @@ std::string RaceReporter::FixFor(const PendingFix& race) const {
   const std::string firstLine = FormatLine(environment_.places, race.first.place);
   const std::string secondLine = FormatLine(environment_.places, race.second.place);
 
+  if (race.first.byThreads && race.second.byThreads) {
+    if (race.first.Writes() && race.second.Writes()) {
+      return "give each block its own bytes (check the offsets for blockIdx), or update them with an atomic";
+    }
+    return fmt::format(
+        "blocks run in any order: move {} to a later launch, or follow {} with asc_threadfence(); and an atomic whose "
+        "result the other block tests",
+        secondLine, firstLine);
+  }
   if (source.Kind() != target.Kind() && source.Group() == target.Group()) {
     const std::string waitPipe =
         environment_.spec.sync.crossCoreWaitBlocksDispatch ? "" : fmt::format("<2, PIPE_{}>", NameOf(to));

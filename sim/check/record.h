@@ -16,6 +16,7 @@ struct Record {
   bool cached : 1;      // A scalar access through the data cache.
   bool polled : 1;      // A write that a polling loop has seen: a signal, which races by design.
   bool afterWrite : 1;  // An earlier write to these bytes is ordered before it.
+  bool byThreads : 1;   // Made by SIMT threads.
 
   bool Writes() const { return mode != AccessMode::Read; }
   bool SameAgent(const Record& other) const { return core == other.core && pipe == other.pipe; }

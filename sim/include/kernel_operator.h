@@ -32,3 +32,6 @@
 #if ASCSIM_ARCH == 3510
 #include "ascendc/reg/reg.h"
 #endif
+#ifdef ASCSIM_SIMT
+#include "ascendc/simt/simt.h"
+#endif

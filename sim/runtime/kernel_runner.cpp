@@ -6,6 +6,7 @@
 
 #include "sim/runtime/core_globals.h"
 #include "sim/runtime/crash_guard.h"
+#include "sim/simt/unit.h"
 
 ascsim::Live ascsimLive = {};
 
@@ -56,6 +57,7 @@ KernelRunner::KernelRunner(const SimulatorOptions& options, const GlobalMemory& 
     : environment(options.chip, options.schedule, options.quantum),
       checker(environment, gm, options.threads != 0 ? options.threads : std::thread::hardware_concurrency()),
       chip_("chip", environment),
+      simtUnits_(std::make_shared<simt::Units>(environment, checker, chip_.Memory().L2())),
       maxCycles_(options.maxCycles),
       cyclesPerOp_(static_cast<uint64_t>(options.chip.scalar.cyclesPerOp * (1 << kFractionBits))) {
   environment.executor = &checker;
@@ -110,6 +112,7 @@ LaunchOutcome KernelRunner::Launch(const Kernel& kernel, const LaunchConfig& con
   }
   rules.handsOver = rules.polls || (shape_.cube && shape_.vectors > 0);
   checker.BeginLaunch(cores, rules);
+  simtUnits_->BeginLaunch();
   LaunchInfo info{kernel.name, config.blocks, environment.spec.megahertz};
   for (const Core* core : cores) info.cores.push_back({core->Name(), core->Kind(), core->Group()});
   info.meter = &environment.meter;

@@ -10,6 +10,9 @@
 #include "sim/runtime/simulator.h"
 
 namespace ascsim {
+namespace simt {
+class Units;
+}
 
 class KernelRunner final : public Program {
  public:
@@ -17,6 +20,8 @@ class KernelRunner final : public Program {
 
   LaunchOutcome Launch(const Kernel& kernel, const LaunchConfig& config, const void* arguments);
   L2Cache& L2() { return chip_.Memory().L2(); }
+  simt::Units& SimtUnits() const { return *simtUnits_; }
+  const LaunchConfig& Config() const { return config_; }
   double ElapsedUs() const { return elapsedUs_; }
   std::vector<SourceLine> UnmatchedDrops() const;
 
@@ -74,6 +79,7 @@ class KernelRunner final : public Program {
 
   [[gnu::visibility("hidden")]] static inline KernelRunner* current_ = nullptr;
   Chip chip_;
+  std::shared_ptr<simt::Units> simtUnits_;
   const Cycle maxCycles_;
   uint32_t usableUbBytes_ = 0;
   const uint64_t cyclesPerOp_;

@@ -66,6 +66,13 @@ alias_headers(tiling/platform/platform_ascendc.h platform/platform_ascendc
   utils/tiling/platform/platform_ascendc)
 alias_headers(ascsim/host_numbers.h opdev/bfloat16 opdev/fp16_t)
 
-alias_headers(ascendc/simt/math/math.h simt_api/math_functions simt_api/asc_fp16 simt_api/asc_bf16 simt_api/asc_fp8)
+foreach(name asc_simt asc_bf16 asc_fp16 asc_fp8 common_functions device_atomic_functions device_functions
+        device_sync_functions device_types device_warp_functions math_functions)
+  alias_headers(ascendc/simt/simt.h simt_api/${name})
+endforeach()
+foreach(family "" atomic_ bessel_ cast_ cmp_ common_ math_ print_ transcendental_ warp_level_)
+  alias_headers(kernel_operator.h simt_api/cpp/kernel_simt_${family}intf)
+endforeach()
+alias_headers(kernel_operator.h simt_api/cpp/kernel_simt_utils)
 alias_headers(ascendc/simt/math/constants.h simt_api/math_constants)
 alias_headers(ascendc/simt/math/vector_types.h simt_api/vector_functions)

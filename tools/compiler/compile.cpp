@@ -58,10 +58,18 @@ class Compilation {
     return usesAscendC ? Pass::Host : Pass::Plain;
   }
 
+  // Other sources keep names such as blockDim to themselves.
+  bool UsesSimt() const {
+    const auto isSimtHeader = [](const std::string& name) { return name.starts_with("simt_api/"); };
+    return options_.simtKernels ||
+           (options_.arch == Arch::V3510 && (MentionsAny({"__simt_vf__", "__simt_callee__"}) ||
+                                             std::ranges::any_of(tree_.OutsideHeaders(), isSimtHeader)));
+  }
+
   // The host pass settles which device passes are needed. This guess lets them start without waiting for it.
   bool IsLikelyNeeded(Pass pass) const {
     if (!tree_.Mentions("__global__")) return false;
-    if (options_.arch == Arch::V2002) return pass == Pass::Vector;
+    if (options_.arch == Arch::V2002 || options_.simtKernels) return pass == Pass::Vector;
     const bool cube = MentionsAny({"__cube__", "KERNEL_TYPE_AIC_ONLY", "KERNEL_TYPE_MIX_AIC_1_0"});
     const bool vector = MentionsAny({"__vector__", "KERNEL_TYPE_AIV_ONLY", "KERNEL_TYPE_MIX_AIV_1_0"});
     return pass == Pass::Cube ? cube || !vector : vector || !cube;
@@ -75,6 +83,7 @@ class Compilation {
     }
     Append(command, options_.macroFlags);
     Append(command, AscendFlags(options_, pass));
+    if (pass != Pass::Plain && UsesSimt()) command.push_back("-DASCSIM_SIMT");
     if (pass != Pass::Plain) Append(command, {"-ivfsoverlay", pass == Pass::Host ? hostOverlay_ : deviceOverlay_});
     Append(command, options_.searchFlags);
     Append(command, {"-x", source_.language == Language::C ? "c" : "c++", source_.word});

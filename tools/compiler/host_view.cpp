@@ -59,6 +59,14 @@ bool DeclaresKernelType(const Tokens& tokens, size_t index, size_t end) {
          tokens[index + 2].text.starts_with("KERNEL_TYPE_") && tokens[index + 4] == ";";
 }
 
+// Part of `#pragma unroll` or its kin, which cannot stand without their loop.
+bool IsInLoopPragma(const Tokens& tokens, size_t index) {
+  size_t first = index;
+  while (tokens[first - 1].directive == tokens[index].directive) --first;
+  if (first + 3 >= tokens.size() || tokens[first + 1] != "pragma") return false;
+  return tokens[first + 2].text.ends_with("unroll") || (tokens[first + 2] == "clang" && tokens[first + 3] == "loop");
+}
+
 }  // namespace
 
 std::string WithoutDeviceBodies(std::string_view source, const Markers& markers) {
@@ -81,7 +89,7 @@ std::string WithoutDeviceBodies(std::string_view source, const Markers& markers)
     for (index = *open + 1; index < *close; ++index) {
       if (DeclaresKernelType(tokens, index, *close)) {
         index += 4;
-      } else if (tokens[index].directive == 0) {
+      } else if (tokens[index].directive == 0 || IsInLoopPragma(tokens, index)) {
         copyUpTo(tokens[index]);
         for (const char letter : tokens[index].text) result += letter == '\n' ? '\n' : ' ';
         copied += tokens[index].text.size();

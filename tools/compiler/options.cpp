@@ -132,7 +132,9 @@ class Parser {
     } else if (Matches(Word(), {"-Xhost-start", "-Xaicore-start", "-Xhost-end", "-Xaicore-end"})) {
       section_ =
           Word().ends_with("end") ? nullptr : &(Word() == "-Xhost-start" ? options_.hostFlags : options_.deviceFlags);
-    } else if (Matches(Word(), {"--enable-simt", "--cce-aicpu*"})) {
+    } else if (Word() == "--enable-simt") {
+      options_.simtKernels = true;
+    } else if (Matches(Word(), {"--cce-aicpu*"})) {
       throw std::runtime_error("ascsim does not simulate what '" + Word() + "' asks for");
     } else if (TakeValue("-mllvm")) {
       if (!Matches(value_, {"-cce-*", "--cce-*"})) throw std::runtime_error("unknown option '-mllvm " + value_ + "'");

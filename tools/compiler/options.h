@@ -46,6 +46,7 @@ struct Options {
   Arch arch = Arch::V2201;
   uint32_t kernelFlags = KernelFlags::kAutoSync;
   bool relocatable = false;
+  bool simtKernels = false;
   bool debug = false;
   std::vector<Input> inputs;
   fs::path output;

@@ -154,7 +154,8 @@ class Rewriter {
       if (angles == 0 && token.kind != Token::Kind::Name && token != "::" && token != "<") break;
       angles += int{token == "<"} - int{token == ">"};
     }
-    if (!Is(index, "[") || index == qualifier + 1 || !FollowsName(index)) return;
+    const bool isOneVariable = memory->space == "Ub" && index > qualifier + 2 && Is(index, ";");
+    if (!(Is(index, "[") || isOneVariable) || index == qualifier + 1 || !FollowsName(index)) return;
     const bool isDynamic = memory->space == "Ub" && Is(index + 1, "]") && !Is(index + 2, ",") && !Is(index + 2, ")");
     Insert(qualifier, isDynamic ? "ASCSIM_DYNAMIC_UB " : "ASCSIM_LOCAL_ARRAY(" + std::string(memory->space) + ") ",
            qualifier);

@@ -46,7 +46,8 @@ class SourceTree {
 
   std::vector<fs::path> includeDirs_;
   std::map<std::string, std::string> texts_;  // After rewriting.
-  Markers markers_ = {{"__global__"}, {"__aicore__", "__simd_vf__", "__simd_callee__"}};
+  Markers markers_ = {{"__global__"},
+                      {"__aicore__", "__simd_vf__", "__simd_callee__", "__simt_vf__", "__simt_callee__"}};
   Names names_;  // Only the reserved ones and kernel types.
   std::set<std::string> macros_;
   std::set<std::string> outsideHeaders_;

@@ -80,6 +80,7 @@ Words AscendFlags(const Options& options, Pass pass) {
   flags.push_back("-DASCSIM_ARCH=" + std::to_string(Index(options.arch)));
   if (pass == Pass::Cube || (pass == Pass::Vector && options.arch == Arch::V2002)) flags.push_back("-DASCSIM_HAS_CUBE");
   if (pass == Pass::Vector) flags.push_back("-DASCSIM_HAS_VECTOR");
+  if (options.simtKernels) flags.push_back("-DASCSIM_SIMT_KERNELS");
   // Template libraries name far more of the API than they use, some of it for other chips.
   Append(flags, {"-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"});
   Append(flags,
@@ -102,6 +103,7 @@ Words PluginFlags(const Options& options, Pass pass, const std::string& unit) {
   set("arch", std::to_string(Index(options.arch)));
   set("kernel-flags", std::to_string(options.kernelFlags));
   set("relocatable", options.relocatable ? "1" : "0");
+  set("simt-kernels", options.simtKernels ? "1" : "0");
   for (const fs::path& folder : {installation.Include(), installation.share / "isa", fs::path("/usr/include"),
                                  fs::path("/usr/lib/gcc"), fs::path(ASCSIM_LLVM)}) {
     set("library", (folder / "").lexically_normal());

@@ -38,6 +38,8 @@ struct LaunchConfig {
   uint32_t blocks;
   uint32_t dynamicUbBytes;
   void* stream;
+  uint32_t grid[3] = {};  // These two are for a kernel that is all SIMT.
+  uint32_t threads[3] = {};
 };
 
 struct CoreState;

@@ -75,10 +75,19 @@
 #define ASCSIM_LOCAL_ARRAY(space) __attribute__((annotate("ascsim.local_array", ::ascsim::Space::space)))
 #define ASCSIM_DYNAMIC_UB __attribute__((section("ascsim.dynamic_ub")))
 
-#define __simt_vf__ __attribute__((unavailable("ascsim does not simulate SIMT functions")))
+#if ASCSIM_ARCH == 3510
+#define __simt_vf__ __aicore__ __attribute__((annotate("ascsim.simt_function")))
+#define __simt_callee__ __aicore__ __attribute__((annotate("ascsim.simt_callee")))
+#else
+#define __simt_vf__ __attribute__((unavailable("SIMT needs the Ascend 950: compile with --npu-arch=dav-3510")))
 #define __simt_callee__ __simt_vf__
+#endif
+#define __callee__ __aicore__
+#define __launch_bounds__(threads) __attribute__((annotate("ascsim.thread_bound", static_cast<uint32_t>(threads))))
+#define __maxnreg__(registers) __launch_bounds__(::ascsim::ThreadsWith(registers))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+
 #define __aicpu__ __attribute__((unavailable("ascsim does not simulate the AI CPU")))
-#define __launch_bounds__(...)
 
 #define __forceinline__ inline
 #define __no_simd_vf_fusion__
@@ -139,6 +148,11 @@ struct TaskType {
   static constexpr KernelType kValue = kAll[kType];
 };
 
+// How many SIMT threads there is room for, if each has so many registers.
+constexpr uint32_t ThreadsWith(uint32_t registers) {
+  return registers <= 16 ? 2048 : registers <= 32 ? 1024 : registers <= 64 ? 512 : 256;
+}
+
 // What the host pass may find in place of a device function's body.
 [[noreturn, gnu::error("host code cannot call an __aicore__ function")]] void DeviceOnly();
 
@@ -155,6 +169,7 @@ struct DynamicUb {
 
 // `kernel<<<configuration>>>(a, b)` is compiled as
 // `ConfigureLaunch(configuration) ? void() : kernel(LaunchArgument() = a, LaunchArgument() = b)`.
+#ifndef ASCSIM_SIMT_KERNELS
 inline bool ConfigureLaunch(uint32_t blocks, DynamicUb dynamicUb = nullptr, void* stream = nullptr) {
   const LaunchConfig config{blocks, dynamicUb.bytes, stream};
   ascsimConfigureLaunch(&config);
@@ -163,9 +178,10 @@ inline bool ConfigureLaunch(uint32_t blocks, DynamicUb dynamicUb = nullptr, void
 
 template <class Grid, class Threads, class Size, class Stream>
 bool ConfigureLaunch(Grid, Threads, Size, Stream) {
-  static_assert(sizeof(Grid) == 0, "ascsim does not simulate SIMT kernels, which four launch arguments start");
+  static_assert(sizeof(Grid) == 0, "four launch arguments start a SIMT kernel: compile with --enable-simt");
   return false;
 }
+#endif
 
 // Lets a `void*` stand for any pointer parameter, and passes everything else through.
 struct LaunchArgument {
@@ -185,3 +201,7 @@ struct LaunchArgument {
 };
 
 }  // namespace ascsim
+
+#ifdef ASCSIM_SIMT
+#include "ascendc/simt/builtins.h"
+#endif

@@ -128,8 +128,7 @@ TEST_CASE("Flags can be kept to the host or the device") {
 }
 
 TEST_CASE("What cannot be honoured is refused by name") {
-  const std::string flag =
-      GENERATE("--cce-unheard-of", "--enable-simt", "--cce-auto-sync=maybe", "--npu-arch=dav-1001");
+  const std::string flag = GENERATE("--cce-unheard-of", "--cce-aicpu", "--cce-auto-sync=maybe", "--npu-arch=dav-1001");
   const RunResult result = Compile("empty.asc", "", {flag});
   CHECK(result.status == 2);
   CHECK_THAT(result.err, Contains(flag.substr(flag.size() - 8)));

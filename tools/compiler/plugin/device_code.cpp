@@ -4,9 +4,12 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
 #include "tools/compiler/plugin/plugin.h"
+#include "tools/compiler/plugin/simt_threads.h"
 #include "tools/compiler/plugin/source_map.h"
 
 namespace ascsim::plugin {
@@ -136,6 +139,18 @@ void MoveToStart(IRBuilder<>& builder, Function& function) {
   }
 }
 
+Value* CallHook(IRBuilder<>& builder, StringRef name, Type* result, ArrayRef<Value*> arguments) {
+  SmallVector<Type*> parameters;
+  for (const Value* argument : arguments) parameters.push_back(argument->getType());
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(module.getOrInsertFunction(name, FunctionType::get(result, parameters, false)), arguments);
+}
+
+void EnterRareBlock(IRBuilder<>& builder, Value* condition, Instruction& instruction) {
+  MDNode* rarely = MDBuilder(builder.getContext()).createUnlikelyBranchWeights();
+  builder.SetInsertPoint(SplitBlockAndInsertIfThen(condition, &instruction, false, rarely));
+}
+
 void ExtractDeviceCode(Module& module, const Qualifiers& qualifiers, const Settings& settings) {
   // Line tables leave out the symbol, which is the only source of a qualified name once a function is inlined.
   for (Function& function : module) {
@@ -155,8 +170,12 @@ void ExtractDeviceCode(Module& module, const Qualifiers& qualifiers, const Setti
   }
   for (Function* kernel : qualifiers.kernels) {
     const KernelType type = qualifiers.types.lookup(kernel);
-    if (RunsIn(settings.pass, type, settings)) roots.push_back(EmitKernelCode(*kernel, type, settings));
+    if (!RunsIn(settings.pass, type, settings)) continue;
+    GlobalVariable* code = EmitKernelCode(*kernel, type, settings);
+    if (settings.simtKernels) StartKernelAsThreads(*kernel, *code, qualifiers);
+    roots.push_back(code);
   }
+  SeparateThreadCode(module, qualifiers, settings);
   const SetVector<GlobalValue*> reachable = ReachableFrom(roots);
   DropHostInitializers(module, reachable);
 

@@ -4,8 +4,6 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/MDBuilder.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include <csignal>
 #include <cstddef>
@@ -15,6 +13,7 @@
 #include "tools/compiler/plugin/plugin.h"
 #include "tools/compiler/plugin/polling.h"
 #include "tools/compiler/plugin/scalar_work.h"
+#include "tools/compiler/plugin/simt_threads.h"
 #include "tools/compiler/plugin/source_map.h"
 
 namespace ascsim::plugin {
@@ -62,7 +61,8 @@ class Instrumenter {
     std::vector<Function*> functions;
     for (GlobalValue* global : RunByCores(module_)) {
       auto* function = dyn_cast<Function>(global);
-      if (function && !function->isDeclaration() && function->getSubprogram()) functions.push_back(function);
+      if (!function || function->isDeclaration() || RunsInThreads(*function)) continue;
+      if (function->getSubprogram()) functions.push_back(function);
     }
     weights_ = WeighCode(functions, sources_);
     MapVector<Function*, FunctionPlan> plans;
@@ -172,19 +172,6 @@ class Instrumenter {
   // Volatile, because a signal handler may be its only reader.
   void StoreSite(Constant* site) { builder_.CreateStore(site, Field(offsetof(Live, site)), true); }
 
-  Value* CallHook(StringRef name, Type* result, ArrayRef<Value*> arguments) {
-    SmallVector<Type*> parameters;
-    for (const Value* argument : arguments) parameters.push_back(argument->getType());
-    return builder_.CreateCall(module_.getOrInsertFunction(name, FunctionType::get(result, parameters, false)),
-                               arguments);
-  }
-
-  // Moves the builder into a new block before `instruction`, which is rarely entered.
-  void EnterRareBlock(Value* condition, Instruction& instruction) {
-    MDNode* rarely = MDBuilder(module_.getContext()).createUnlikelyBranchWeights();
-    builder_.SetInsertPoint(SplitBlockAndInsertIfThen(condition, &instruction, false, rarely));
-  }
-
   // Returns how many of these pieces the core did not have.
   Value* FetchCode(uint64_t pieces) {
     Value* field = Field(offsetof(Live, fetchedCode));
@@ -214,9 +201,9 @@ class Instrumenter {
     builder_.SetInsertPoint(&branch);
     Value* done = builder_.CreateLoad(builder_.getInt64Ty(), Field(offsetof(Live, scalarOps)));
     Value* limit = builder_.CreateLoad(builder_.getInt64Ty(), Field(offsetof(Live, yieldAt)));
-    EnterRareBlock(builder_.CreateICmpUGE(done, limit), branch);
+    EnterRareBlock(builder_, builder_.CreateICmpUGE(done, limit), branch);
     StoreSite(site);
-    CallHook("ascsimYield", builder_.getVoidTy(), {});
+    CallHook(builder_, "ascsimYield", builder_.getVoidTy(), {});
   }
 
   void Redirect(const RawAccess& access, const Probe& probe) {
@@ -225,9 +212,9 @@ class Instrumenter {
     Value* pointer = access.pointer->get();
     Value* offset =
         builder_.CreateSub(builder_.CreatePtrToInt(pointer, builder_.getInt64Ty()), builder_.getInt64(kWindowBase));
-    EnterRareBlock(builder_.CreateICmpULT(offset, builder_.getInt64(kWindowBytes)), *probe.instruction);
+    EnterRareBlock(builder_, builder_.CreateICmpULT(offset, builder_.getInt64(kWindowBytes)), *probe.instruction);
     if (!probe.storesSite) StoreSite(probe.site);
-    Value* checked = CallHook(access.writes ? "ascsimStore" : "ascsimLoad", builder_.getPtrTy(),
+    Value* checked = CallHook(builder_, access.writes ? "ascsimStore" : "ascsimLoad", builder_.getPtrTy(),
                               {pointer, builder_.CreateZExt(access.bytes, builder_.getInt64Ty())});
     BasicBlock* hooked = builder_.GetInsertBlock();
 
@@ -245,9 +232,9 @@ class Instrumenter {
     Value* isZero = builder_.CreateIsNull(divisor);
     probe.instruction->setOperand(1, builder_.CreateSelect(isZero, ConstantInt::get(divisor->getType(), 1), divisor));
     for (Instruction* user : probe.quotientUsers) {
-      EnterRareBlock(isZero, *user);
+      EnterRareBlock(builder_, isZero, *user);
       StoreSite(probe.site);
-      CallHook("raise", builder_.getInt32Ty(), {builder_.getInt32(SIGFPE)});
+      CallHook(builder_, "raise", builder_.getInt32Ty(), {builder_.getInt32(SIGFPE)});
     }
   }
 
@@ -265,7 +252,7 @@ class Instrumenter {
     builder_.SetInsertPoint(call);
     Value* field = Field(offsetof(Live, context));
     Value* outer = builder_.CreateLoad(builder_.getInt32Ty(), field);
-    CallHook("ascsimEnterCall", builder_.getVoidTy(), {probe.site});
+    CallHook(builder_, "ascsimEnterCall", builder_.getVoidTy(), {probe.site});
     call->setTailCall(false);
     builder_.SetInsertPoint(call->getNextNode());
     builder_.CreateStore(outer, field);

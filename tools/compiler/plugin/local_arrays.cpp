@@ -41,7 +41,7 @@ void Reserve(const Layout& layout) {
   IRBuilder<> builder(layout.kernel->getContext());
   MoveToStart(builder, *layout.kernel);
   const FunctionCallee reserve = layout.kernel->getParent()->getOrInsertFunction(
-      "_ZN6ascsim2rt13ReserveArraysEjm", builder.getVoidTy(), builder.getInt32Ty(), builder.getInt64Ty());
+      kReserveArrays, builder.getVoidTy(), builder.getInt32Ty(), builder.getInt64Ty());
   for (unsigned space = 0; space < kLocalSpaceCount; ++space) {
     const uint64_t bytes = layout.ends[space];
     if (bytes != 0) builder.CreateCall(reserve, {builder.getInt32(space), builder.getInt64(bytes)});

@@ -32,7 +32,8 @@ bool PlainPointers::Contains(const Value* pointer) const {
 
 bool PlainPointers::IsPlainObject(const Value* object) const {
   if (const auto* call = dyn_cast<CallBase>(object)) {
-    return IsRuntimeCall(call->getCalledOperand()) || trusted_.contains(call->getCalledOperand());
+    const Value* callee = call->getCalledOperand();
+    return IsRuntimeCall(callee) || callee->getName().starts_with("ascsimSimt") || trusted_.contains(callee);
   }
   if (const auto* load = dyn_cast<LoadInst>(object)) return getUnderlyingObject(load->getPointerOperand()) == live_;
   if (const auto* parameter = dyn_cast<Argument>(object)) {

@@ -5,6 +5,8 @@
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Transforms/IPO/GlobalDCE.h>
 
+#include "tools/compiler/plugin/simt_threads.h"
+
 namespace ascsim::plugin {
 namespace {
 
@@ -17,14 +19,19 @@ cl::opt<std::string> neededPassesFile("ascsim-needed-passes");
 cl::opt<unsigned> arch("ascsim-arch");
 cl::opt<unsigned> kernelFlags("ascsim-kernel-flags");
 cl::opt<bool> relocatable("ascsim-relocatable");
+cl::opt<bool> simtKernels("ascsim-simt-kernels");
 
 Settings CurrentSettings() {
-  return {pass, unit, {libraryFolders.begin(), libraryFolders.end()}, neededPassesFile, arch, kernelFlags, relocatable};
+  return {pass,        unit,       {libraryFolders.begin(), libraryFolders.end()}, neededPassesFile, arch, kernelFlags,
+          relocatable, simtKernels};
 }
 
 struct Separate : PassInfoMixin<Separate> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
-    const Qualifiers qualifiers = TakeQualifiers(module);
+    Qualifiers qualifiers = TakeQualifiers(module);
+    for (Function* kernel : qualifiers.kernels) {
+      if (simtKernels) qualifiers.types[kernel] = KernelType::Vector;
+    }
     (pass == "host" ? MakeLaunchStubs : ExtractDeviceCode)(module, qualifiers, CurrentSettings());
     return PreservedAnalyses::none();
   }
@@ -34,6 +41,7 @@ struct FinishDeviceCode : PassInfoMixin<FinishDeviceCode> {
   static PreservedAnalyses run(Module& module, ModuleAnalysisManager&) {
     const Settings settings = CurrentSettings();
     GatherCoreData(module);
+    InstrumentThreads(module, settings);
     Instrument(module, settings);
     CompleteKernelCode(module, settings);
     return PreservedAnalyses::none();

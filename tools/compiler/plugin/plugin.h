@@ -23,6 +23,7 @@ struct Settings {
   uint32_t arch = 0;
   unsigned kernelFlags = 0;
   bool relocatable = false;  // Device functions may be called from other sources.
+  bool simtKernels = false;  // Every kernel is run by threads.
 };
 
 // What the qualifiers of ascsim/prelude.h say.
@@ -32,6 +33,9 @@ struct Qualifiers {
   llvm::SetVector<llvm::Function*> device;
   llvm::SetVector<llvm::Function*> host;
   llvm::SetVector<llvm::Function*> vectorFunctions;
+  llvm::SetVector<llvm::Function*> simtFunctions;
+  llvm::SetVector<llvm::Function*> simtCallees;
+  llvm::DenseMap<llvm::Function*, uint32_t> threadBounds;
   llvm::SetVector<llvm::GlobalValue*> perCore;
   std::vector<std::pair<llvm::Value*, Space>> localArrays;  // Stack slots and globals.
 };
@@ -55,7 +59,13 @@ void GatherCoreData(llvm::Module& module);
 // What the builder adds comes first in the function, and has the line of its heading.
 void MoveToStart(llvm::IRBuilder<>& builder, llvm::Function& function);
 
+llvm::Value* CallHook(llvm::IRBuilder<>& builder, llvm::StringRef name, llvm::Type* result,
+                      llvm::ArrayRef<llvm::Value*> arguments);
+// Moves the builder into a new block before `instruction`, which is rarely entered.
+void EnterRareBlock(llvm::IRBuilder<>& builder, llvm::Value* condition, llvm::Instruction& instruction);
+
 // local_arrays.cpp
+inline constexpr llvm::StringLiteral kReserveArrays = "_ZN6ascsim2rt13ReserveArraysEjm";
 void PlaceLocalArrays(llvm::Module& module, const Qualifiers& qualifiers);
 
 // loop_trips.cpp

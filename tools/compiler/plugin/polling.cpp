@@ -66,6 +66,7 @@ class Finder {
     const auto* call = dyn_cast<CallInst>(&instruction);
     const Function* callee = call ? call->getCalledFunction() : nullptr;
     if (!callee) return false;
+    if (callee->getName() == "ascsimSimtAccess") return true;
     if (IsRuntimeCall(callee)) return callee->getName().contains("ScalarAccess");
 
     if (!returnsRead_.try_emplace(callee, false).second) return returnsRead_[callee];

@@ -40,7 +40,7 @@ void Read(const Annotation& annotation, Qualifiers& qualifiers) {
   if (name == "ascsim.local_array") {
     // A parameter that is written as an array is a pointer.
     auto* slot = dyn_cast<AllocaInst>(annotation.target);
-    if (variable || (slot && slot->isStaticAlloca() && slot->getAllocatedType()->isArrayTy())) {
+    if (variable || (slot && slot->isStaticAlloca() && !slot->getAllocatedType()->isPointerTy())) {
       qualifiers.localArrays.emplace_back(annotation.target, annotation.Argument<Space>());
     }
   }
@@ -51,6 +51,9 @@ void Read(const Annotation& annotation, Qualifiers& qualifiers) {
   if (name == "ascsim.device") qualifiers.device.insert(function);
   if (name == "ascsim.host") qualifiers.host.insert(function);
   if (name == "ascsim.vector_function") qualifiers.vectorFunctions.insert(function);
+  if (name == "ascsim.simt_function") qualifiers.simtFunctions.insert(function);
+  if (name == "ascsim.simt_callee") qualifiers.simtCallees.insert(function);
+  if (name == "ascsim.thread_bound") qualifiers.threadBounds[function] = annotation.Argument<uint32_t>();
   if (name == "ascsim.type") qualifiers.types[function] = annotation.Argument<KernelType>();
 }
 

@@ -7,12 +7,13 @@ namespace ascsim::simt {
 
 // The chip's file prices each kind.
 enum class Operation : uint32_t {
-  Simple,    // Integer arithmetic, logic, a comparison or a selection.
-  Float,     // An addition, a multiplication, a fused multiply-add or a conversion.
-  Special,   // One use of the special-function unit: exp, log, sqrt or a float division.
-  Division,  // An integer division by a variable.
+  Simple,     // Integer arithmetic, logic, a comparison or a selection.
+  Float,      // An addition, a multiplication, a fused multiply-add or a conversion.
+  Special,    // One use of the special-function unit: exp, log, sqrt or a float division.
+  Division,   // An integer division by a variable.
+  Reduction,  // Bringing a large angle into the range of a polynomial.
 };
-inline constexpr unsigned kOperationCount = 4;
+inline constexpr unsigned kOperationCount = 5;
 
 }  // namespace ascsim::simt
 

@@ -59,6 +59,12 @@ template <MathCost kCost, class T>
   return result;
 }
 
+// A large angle takes a long way to its remainder. Where that begins is inferred.
+[[gnu::always_inline]] inline float Angle(float x) {
+  if (__builtin_fabsf(x) > 0x1p16F) Charge<Operation::Reduction>();
+  return x;
+}
+
 template <class T, MathCost kCost>
 T Result(double value) {
   return Charged<kCost>(Rounded<T>(value));

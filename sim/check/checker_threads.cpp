@@ -1,0 +1,65 @@
+// What SIMT threads have done, against other pipes and other blocks. sim/simt checks the threads of a block themselves.
+#include <fmt/core.h>
+
+#include "sim/check/checker.h"
+
+namespace ascsim {
+
+std::optional<Interval> Checker::AdmitThreadAccess(const Core& core, Interval bytes, AccessMode mode, PlaceId place,
+                                                   const std::function<std::string()>& nameThread) {
+  const Space space = SpaceOf(bytes.begin);
+  const Interval valid = bounds_.Extent(core, bytes.begin);
+  if (space != Space::Gm && space != Space::Ub) {
+    environment_.findings.Add(FindingKind::OutOfBounds, place,
+                              fmt::format("{} follows a pointer that is neither in UB nor in GM", nameThread()),
+                              "check the index; a negative one held in an unsigned variable leads here");
+  } else if (valid.Contains(bytes) ||
+             bounds_.Admits(core, {{bytes.begin, {bytes.Size()}}, Operand::kUnbounded, nameThread().c_str(), mode},
+                            place)) {
+    return valid;
+  }
+  skippedWork_ = true;
+  return {};
+}
+
+// A block that has polled or used an atomic's result comes after every block that had passed a fence by then.
+void Checker::BeginThreadAccesses(const Execution& execution, const ThreadOrder& order) {
+  SettleScalarStore();
+  execution_ = &execution;
+  autoSynced_ = 0;
+  if (order.acquires) execution.clock.Import(execution.core.Id(), releasedByThreads_);
+}
+
+void Checker::TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, bool changedMemory,
+                                const ThreadOrder& order) {
+  const Core& core = execution_->core;
+  const Access access{{bytes.begin, {bytes.Size()}}, Operand::kUnbounded, "a thread", mode, place};
+  Accessor accessor = AccessorFor(*execution_, access);
+  accessor.record.byThreads = true;
+  const size_t known = races_.size();
+  if (access.Where() == Space::Gm) {
+    coherence_.CheckDirtyLines(accessor, access.footprint, /*polls=*/false);
+    if (rules_.polls && access.Writes()) PublishSignal(accessor, access, execution_->start);
+    if (!order.acquires || releasedByThreads_ == nullptr) accessor.blockBegan = core.BlockBegan();
+    gmHistory_.Add(access.footprint, accessor.record, [&](const Record& earlier, Interval shared) {
+      return Meet(core, earlier, accessor, Space::Gm, shared);
+    });
+  } else {
+    if (access.Writes()) neverWritten_.MarkWritten(core, access);
+    if (!neverWritten_.IsWritten(core, access)) neverWritten_.ReportThreadLoad(core, access);
+    Track(core, access, accessor);
+  }
+  // The stores have been made already, so memory cannot tell whether they changed it.
+  for (size_t index = known - (known != 0); index < races_.size(); ++index) races_[index].changed |= changedMemory;
+}
+
+void Checker::EndThreadAccesses(const ThreadOrder& order) {
+  const Execution& execution = *execution_;
+  ReportOutcome(execution);
+  if (!order.releases) return;
+  Clock clock = execution.clock;
+  clock[execution.pipe] = execution.epoch;
+  releasedByThreads_ = Join(releasedByThreads_, clock.Export(execution.core.Id()));
+}
+
+}  // namespace ascsim
