@@ -96,10 +96,8 @@ class Checker final : public Executor {
     const Cost& CostOf(const Opcode& opcode, DataType type) override;
 
    private:
-    
-
     Checker& checker_;
-    
+
     PlaceId place_ = 0;
   };
   struct SuspectedRace {

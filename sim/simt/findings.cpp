@@ -18,6 +18,9 @@ const char* VerbOf(const ThreadAccess& access) {
 
 std::string FixFor(const ThreadRace& race, const std::string& firstLine, const std::string& secondLine) {
   const bool bothWrite = race.earlier.mode != AccessMode::Read && race.later.mode != AccessMode::Read;
+  if (race.followsSignal) {
+    return fmt::format("add asc_threadfence_block(); between {} and the store or atomic that signals it", firstLine);
+  }
   if (firstLine == secondLine) {
     return bothWrite ? "give each thread its own element, or update it with an atomic such as asc_atomic_add"
                      : "update the element with an atomic such as asc_atomic_add, or read into a variable and call "
@@ -37,7 +40,7 @@ std::string BlockFindings::Thread(uint32_t rank) const {
 void BlockFindings::ReportRace(const ThreadRace& race) {
   // Warps run in any order, so the program says which access was meant to come first.
   const auto position = [](const ThreadAccess& access) { return std::pair(access.round, access.point->tag); };
-  const bool reversed = position(race.later) < position(race.earlier);
+  const bool reversed = !race.followsSignal && position(race.later) < position(race.earlier);
   const ThreadAccess& first = reversed ? race.later : race.earlier;
   const ThreadAccess& second = reversed ? race.earlier : race.later;
   const FindingKind kind = first.mode == AccessMode::Read    ? FindingKind::RaceWar

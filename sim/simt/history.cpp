@@ -149,7 +149,8 @@ void ThreadHistory::CompareLanes(const Use& earlier, const Use& later, Address l
       return report_({{earlier.point, earlier.warp * kLanes + other, earlier.round, ModeOf(earlier.kind)},
                       {later.point, later.warp * kLanes + lane, later.round, ModeOf(later.kind)},
                       {first, first + CountOf(shared)},
-                      earlier.kind == kWrites && later.kind == kWrites && !changed});
+                      earlier.kind == kWrites && later.kind == kWrites && !changed,
+                      !sameWarp && earlier.kind == kWrites && warps_[later.warp].acquiredAt > earlier.time});
     }
   }
 }

@@ -21,6 +21,7 @@ struct ThreadRace {
   ThreadAccess earlier, later;
   Interval bytes;
   bool storesEqualBytes;
+  bool followsSignal;  // The later thread had polled since, so only the fence may be missing.
 };
 
 struct ThreadRun {

@@ -34,6 +34,8 @@ void AddTargetOptions(CLI::App& command, TargetRequest& target) {
               [&](const std::string& text) { target.includeDirs.push_back(text); });
   group.Value("--cce-auto-sync", "on|off", "Add the syncs that the vendor's compiler would (default on)",
               [&](const std::string& text) { target.autoSync = ParseSwitch(text); });
+  const auto enableSimt = [&target] { target.compilerFlags.emplace_back("--enable-simt"); };
+  command.add_flag_callback("--enable-simt", enableSimt, "Every kernel is SIMT code (950)")->group(group.heading);
   for (const compiler::KernelSwitch& each : compiler::kKernelSwitches) {
     const auto pass = [&target, name = each.name] { target.compilerFlags.emplace_back(name); };
     command.add_flag_callback(std::string(each.name), pass, each.help)->group(group.heading);

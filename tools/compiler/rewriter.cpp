@@ -45,7 +45,8 @@ class Rewriter {
       if (tokens_[index] == "[" || tokens_[index] == "__attribute__") RespellKernelType(index);
       if (IsTriple(index, "<")) RewriteLaunch(index);
       if (tokens_[index].text.starts_with("__")) MarkLocalArray(index);
-      if (const std::string location = LocationArgument(tokens_, index); !location.empty()) Insert(index + 1, location, index);
+      if (const std::string location = LocationArgument(tokens_, index); !location.empty())
+        Insert(index + 1, location, index);
     }
     if (edits_.empty()) return std::nullopt;
 

@@ -3,6 +3,7 @@
 
 #include "ascendc/c_api/sync.h"
 #include "ascendc/copy_intrinsics.h"
+#include "ascendc/simt/atomic.h"
 #include "ascendc/system.h"
 
 inline void asc_init() { AscendC::InitSocState(); }
@@ -29,7 +30,6 @@ ASCSIM_NOT_SIMULATED(asc_get_phy_stack_base, "kernels run as host code")
 ASCSIM_NOT_SIMULATED(asc_get_sys_virtual_base, "there is no address translation")
 ASCSIM_NOT_SIMULATED(asc_get_smmu_tag_version, "there is no address translation")
 
-inline void asc_dcci_single(const volatile void* address) { dcci(address, SINGLE_CACHE_LINE); }
 inline void asc_ub_dcci_single(const volatile void* address) { dcci(address, SINGLE_CACHE_LINE, CACHELINE_UB); }
 inline void asc_dcci_entire_ub() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_UB); }
 inline void asc_dcci_entire_out() { dcci(nullptr, ENTIRE_DATA_CACHE, CACHELINE_OUT); }

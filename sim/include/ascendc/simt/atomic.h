@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ascendc/atomic.h"
+#include "ascendc/cache.h"
 #include "ascendc/simt/values.h"
 #include "ascsim/simt.h"
 
@@ -93,12 +94,12 @@ T asc_atomic_xor(volatile T* address, ascsim::simt::Like<T> value) {
   return ascsim::simt::Update(address, [=](T old) { return old ^ value; });
 }
 
-inline void asc_dcci_single(void* address) {
+inline void asc_dcci_single(const volatile void* address) {
 #ifdef ASCSIM_HAS_VECTOR
   if (ascsimSimtInThread()) {
     ascsimSimtStop(ascsim::simt::Action::InvalidateCache, reinterpret_cast<ascsim::Address>(address));
     return;
   }
 #endif
-  ascsim::rt::CleanDataCacheLine(reinterpret_cast<ascsim::Address>(address));
+  dcci(address, SINGLE_CACHE_LINE);
 }
