@@ -178,6 +178,13 @@ void PipeUnit::FinishWork(Task& task, Duration duration) {
     if (handover_.done > 0) Await(event, Stall::UnitFlag, handover_.cause.time + 1, handover_.cause);
   }
 
+  if (plan.work.sliced != nullptr) {
+    // The first slice is empty, and only waits until SystemC's time has come to the start.
+    transferring_ = true;
+    sliced_ = {};
+    memory_.Submit(*this, slice_ = {}, event.start);
+    return false;
+  }
   if (plan.work.ReachesGm()) {
     transferring_ = true;
     memory_.Submit(*this, plan, *task.job.cost, event.start);
@@ -187,12 +194,26 @@ void PipeUnit::FinishWork(Task& task, Duration duration) {
   return true;
 }
 
+bool PipeUnit::RunNextSlice(const Task& task, const Duration& ofLast) {
+  const InstructionEvent& event = working_;
+  sliced_ = {sliced_.busy + ofLast.busy, 0, sliced_.slowed + ofLast.slowed, Stall::Bandwidth};
+  if (selfOrdered_) clock[pipe_] = issued;
+  const Cycle now = event.start + sliced_.busy;
+  const std::optional<Slice> next =
+      task.plan.work.sliced->RunSlice({core_, task.plan, *task.job.family, task.job.instruction, now, event.place,
+                                       OrderOf(event.serial), pipe_, issued + 1, task.job.scalarEpoch, clock});
+  if (next) memory_.Submit(*this, slice_ = *next, now);
+  return next.has_value();
+}
+
 void PipeUnit::OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) {
-  transferring_ = false;
   Task& task = *queue.Front().task;
-  working_.movedBytes = movedBytes;
-  working_.hbmBytes = hbmBytes;
-  FinishWork(task, duration);
+  const bool isSliced = task.plan.work.sliced != nullptr;
+  working_.movedBytes += movedBytes;
+  working_.hbmBytes += hbmBytes;
+  if (isSliced && RunNextSlice(task, duration)) return;
+  transferring_ = false;
+  FinishWork(task, isSliced ? sliced_ : duration);
   Pop();
   core_.Unblock(Bit(pipe_));
 }

@@ -85,6 +85,7 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   void Retire(const InstructionEvent& event, bool observed);
   void Retire(const InstructionEvent& event);
   void OnTransferred(const Duration& duration, uint64_t movedBytes, uint64_t hbmBytes) override;
+  bool RunNextSlice(const Task& task, const Duration& ofLast);
   void OnWake();
 
   const Pipe pipe_;
@@ -106,6 +107,8 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
   bool transferring_ = false;
   InstructionEvent working_;
   UnitFlags::Handover handover_;
+  Slice slice_;
+  Duration sliced_;  // Of the slices that are over.
 };
 
 }  // namespace ascsim

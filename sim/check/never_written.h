@@ -43,8 +43,10 @@ class NeverWrittenCheck {
   void End();
 
   void ReportScalarLoad(const Core& core, const Access& access, PlaceId place);
+  void ReportThreadLoad(const Core& core, const Access& access);
 
  private:
+  enum class Reader : uint8_t { CopyToGm, Scalar, Threads };
   struct Origin {
     PlaceId place = 0;  // The instruction that read bytes which nothing had written.
     Interval bytes;
@@ -79,7 +81,7 @@ class NeverWrittenCheck {
   void CopyToTwin(const Access& access);
   void CopyToTwin(Space space, Interval offsets);
   void CompareWithTwin(const Access& access);
-  void Report(const Core& core, const Taint& taint, PlaceId place, bool reachesGm);
+  void Report(const Core& core, const Taint& taint, PlaceId place, Reader reader);
 
   Environment& environment_;
   Shadows& shadows_;
