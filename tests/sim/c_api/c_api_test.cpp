@@ -15,7 +15,7 @@ TEST_CASE("The C API's vector side gives what scalar code does, with no finding"
 
 TEST_CASE("Every route of the C API through the cube gives the product") {
   const auto [chip, expected] =
-      GENERATE(table<std::string, std::string>({{"910b", "0 0 0 "}, {"950", "0 0 0 0 0 0 "}}));
+      GENERATE(table<std::string, std::string>({{"910b", "0 0 0 0 "}, {"950", "0 0 0 0 0 0 0 "}}));
   const RunResult result = Run({SourcePath("tests/sim/c_api/cube.asc"), "--chip", chip});
   INFO(result.err);
   CHECK(result.IsClean());
