@@ -2,6 +2,10 @@
 
 #include <cstring>
 #include <map>
+#include <utility>
+
+#include "isa/numbers/words.h"
+#include "isa/vector/lane_mask.h"
 
 namespace ascsim::reg {
 namespace {
@@ -42,7 +46,7 @@ void FoldAlong(Repeat Shape::* dimension, std::vector<Footprint>& footprints) {
     const auto distance = static_cast<int64_t>(footprints[i].address - folded.address);
     if (next.bytes == folded.shape.bytes && same(next.inner, folded.shape.inner) &&
         same(next.middle, folded.shape.middle) && (repeat.count == 1 || distance == repeat.stride * repeat.count)) {
-      repeat = {repeat.count + 1, distance / repeat.count};
+      repeat = {repeat.count + 1, repeat.count == 1 ? distance : repeat.stride};
     } else {
       footprints[++last] = footprints[i];
     }
@@ -51,46 +55,77 @@ void FoldAlong(Repeat Shape::* dimension, std::vector<Footprint>& footprints) {
 }
 
 Interval HullOf(std::span<const Run> runs) {
-  Interval hull;
-  for (const Run& run : runs) hull = hull.Unite({run.begin, run.end});
-  return hull;
+  uint32_t begin = UINT32_MAX, end = 0;
+  for (const Run& run : runs) {
+    begin = std::min(begin, run.begin);
+    end = std::max(end, run.end);
+  }
+  return {begin, end};
 }
 
-// In rising order, with runs that touch or overlap joined. Marking bytes is quicker than sorting a gather's elements.
-std::vector<Footprint> Joined(std::span<const Run> runs) {
-  const Interval hull = HullOf(runs);
-  const auto base = static_cast<uint32_t>(hull.begin);
-  std::vector<Bits> marked(CeilDiv(hull.Size(), kVectorBytes));
-  for (const Run& run : runs) {
-    for (uint32_t at = run.begin - base, end = run.end - base; at < end;) {
-      const uint32_t count = std::min(end - at, 64 - at % 64);
-      marked[at / kVectorBytes].words[at % kVectorBytes / 64] |= ~uint64_t{0} >> (64 - count) << at % 64;
-      at += count;
+// Collects runs. Marking bytes is quicker than sorting a gather's elements.
+class Marks {
+ public:
+  void Add(std::span<const Run> runs) {
+    // One wild address says all that there is to say about a line.
+    const Interval hull = HullOf(runs);
+    if (hull.end > kWildOffset) {
+      const auto wild = std::ranges::find_if(runs, [](const Run& run) { return run.begin > kWildOffset; });
+      if (wild != runs.end()) {
+        wild_ = {wild->begin, wild->end};
+        return;
+      }
+    }
+    hull_ = hull_.Unite(hull);
+    if (words_.size() <= hull.end / 64) words_.resize(hull.end / 64 + 1);
+    uint64_t* const words = words_.data();
+    for (const Run run : runs) {
+      for (uint32_t at = run.begin; at < run.end;) {
+        const uint32_t count = std::min(run.end - at, 64 - at % 64);
+        words[at / 64] |= LowBits(count) << at % 64;
+        at += count;
+      }
     }
   }
-  std::vector<Footprint> joined;
-  for (uint32_t i = 0; i < marked.size(); ++i) {
-    marked[i].ForEachRun([&](uint32_t begin, uint32_t end) {
-      const Address address = LocalAddress(Space::Ub, base + i * kVectorBytes + begin);
-      if (joined.empty() || joined.back().Hull().end != address) joined.push_back({address});
-      joined.back().shape.bytes += end - begin;
-    });
-  }
-  return joined;
-}
 
-void AppendAccesses(const Operation& operation, std::span<const Run> runs, std::vector<Access>& accesses) {
-  // One wild address says all that there is to say about a line.
-  const auto wild = std::ranges::find_if(runs, [](const Run& run) { return run.begin > kWildOffset; });
-  std::vector<Footprint> footprints = Joined(wild == runs.end() ? runs : std::span(wild, 1));
-  for (const auto dimension : {&Shape::inner, &Shape::middle, &Shape::outer}) FoldAlong(dimension, footprints);
+  // Turns what has been added into accesses of this operation's line, and forgets it.
+  void MoveTo(std::vector<Access>& accesses, const Operation& operation) {
+    footprints_.clear();
+    Interval run;
+    const auto endRun = [&] {
+      if (!run.IsEmpty()) footprints_.emplace_back(LocalAddress(Space::Ub, run.begin)).shape.bytes = run.Size();
+    };
+    for (Address word = hull_.begin / 64; word * 64 < hull_.end; ++word) {
+      ForEachRunOfBits(std::exchange(words_[word], 0), [&](uint32_t first, uint32_t length) {
+        if (word * 64 + first != run.end) {
+          endRun();
+          run.begin = word * 64 + first;
+        }
+        run.end = word * 64 + first + length;
+      });
+    }
+    if (!wild_.IsEmpty()) {
+      footprints_.clear();
+      run = wild_;
+    }
+    endRun();
+    hull_ = wild_ = {};
 
-  const bool writes = IsStore(operation.form.code);
-  for (const Footprint& footprint : footprints) {
-    accesses.push_back({footprint, Operand::kUnbounded, writes ? "dstAddr" : "srcAddr",
-                        writes ? AccessMode::Write : AccessMode::Read, operation.place});
+    for (const auto dimension : {&Shape::inner, &Shape::middle, &Shape::outer}) FoldAlong(dimension, footprints_);
+    const bool writes = IsStore(operation.form.code);
+    for (const Footprint& footprint : footprints_) {
+      accesses.push_back({footprint, Operand::kUnbounded, writes ? "dstAddr" : "srcAddr",
+                          writes ? AccessMode::Write : AccessMode::Read, operation.place});
+    }
   }
-}
+
+ private:
+  std::vector<uint64_t> words_;
+  Interval hull_;
+  Interval wild_;
+  std::vector<Footprint> footprints_;
+};
+thread_local Marks marks;
 
 }  // namespace
 
@@ -128,12 +163,16 @@ std::vector<Access> AccessesOf(Operations operations, std::span<const Run> runs)
   }
 
   std::vector<Access> accesses;
-  for (const auto& [line, all] : runsByLine) AppendAccesses(operations[all.front().operation], all, accesses);
+  for (const auto& [line, all] : runsByLine) {
+    marks.Add(all);
+    marks.MoveTo(accesses, operations[all.front().operation]);
+  }
   return accesses;
 }
 
 void Accessor::PerformIrregular(const Step& step, const uint64_t& scalar) {
   const Form form = step.form;
+  if (form.code != Code::Gather && form.code != Code::Scatter) AwaitScatters({0, capacity_});
   switch (form.code) {
     case Code::Gather:
     case Code::Scatter:
@@ -153,38 +192,53 @@ void Accessor::PerformIrregular(const Step& step, const uint64_t& scalar) {
   const Bits bytes = MovedBytes(form, registers_[step.mask].Mask());
   if (IsLoad(form.code)) registers_[step.result] = {};
   if (!step.fixedFootprint) {
-    const size_t first = runs.size();
-    AppendRuns(operations_[step.position], step.position, bytes, runs);
+    const size_t first = runs_.size();
+    AppendRuns(operations_[step.position], step.position, bytes, runs_);
     if (!DeclareRunsFrom(first)) return;
   }
   Copy(step, bytes);
 }
 
+bool Accessor::DeclareMarked(const Operation& operation) {
+  accesses_.clear();
+  marks.MoveTo(accesses_, operation);
+  return std::ranges::all_of(accesses_, [&](const Access& access) { return machine_.Touch(access); });
+}
+
 bool Accessor::DeclareRunsFrom(size_t first) {
-  const auto fresh = std::span<const Run>(runs).subspan(first);
+  const auto fresh = std::span<const Run>(runs_).subspan(first);
   if (fresh.empty()) return true;
   const Operation& operation = operations_[fresh.front().operation];
   const Interval hull = HullOf(fresh);
-  // The gathers of a loop often add up to a few long runs, and the checker can hear of them until they are overwritten.
-  if (IsLoad(operation.form.code) && hull.end <= capacity_ && !machine_.isTwin) {
-    undeclared_.insert(undeclared_.end(), fresh.begin(), fresh.end());
-    undeclaredHull_ = undeclaredHull_.Unite(hull);
+  // The gathers or scatters of a loop often add up to a few long runs. The checker can hear of loads until they are
+  // overwritten, and scatters are held back until their bytes are needed.
+  const bool loads = IsLoad(operation.form.code);
+  if (loads) AwaitScatters(hull);
+  if ((loads || operation.form.code == Code::Scatter) && hull.end <= capacity_ && !machine_.isTwin) {
+    undeclared_.push_back({{!loads, operation.place}, first, fresh.size()});
+    Interval& pending = loads ? loaded_ : scattered_;
+    pending = pending.Unite(hull);
     return true;
   }
-  if (hull.Overlaps(undeclaredHull_)) DeclareLoads();
-
-  accesses_.clear();
-  AppendAccesses(operation, fresh, accesses_);
-  const bool inside = std::ranges::all_of(accesses_, [&](const Access& access) { return machine_.Touch(access); });
-  if (!inside) runs.resize(first);
+  if (hull.Overlaps(loaded_) || hull.Overlaps(scattered_)) Finish();
+  marks.Add(fresh);
+  const bool inside = DeclareMarked(operation);
+  if (!inside) runs_.resize(first);
   return inside;
 }
 
-void Accessor::DeclareLoads() {
-  if (undeclared_.empty()) return;
-  for (const Access& access : AccessesOf(operations_, undeclared_)) machine_.Touch(access);
+void Accessor::Finish() {
+  std::ranges::sort(undeclared_, {}, &Undeclared::line);
+  for (size_t i = 0; i < undeclared_.size(); ++i) {
+    const auto [line, first, count] = undeclared_[i];
+    marks.Add(std::span(runs_).subspan(first, count));
+    if (i + 1 == undeclared_.size() || undeclared_[i + 1].line != line)
+      DeclareMarked(operations_[runs_[first].operation]);
+  }
+  for (const auto& [run, element] : heldElements_) StoreWord(ub_ + run.begin, 0, 8 * (run.end - run.begin), element);
   undeclared_.clear();
-  undeclaredHull_ = {};
+  heldElements_.clear();
+  loaded_ = scattered_ = {};
 }
 
 void Accessor::Copy(const Step& step, const Bits& bytes) {
@@ -208,7 +262,9 @@ void Accessor::MoveIndexed(const Step& step) {
   const bool loads = IsLoad(form.code);
   if (loads) registers_[step.result] = {};
 
-  const size_t first = runs.size();
+  const size_t first = runs_.size();
+  runs_.resize(first + kLanes);
+  Run* next = runs_.data() + first;
   for (uint32_t lane = 0; lane < kLanes; ++lane) {
     if (!active[lane * kLaneBytes]) continue;
     const auto index = static_cast<uint32_t>(indices[lane]);
@@ -216,19 +272,25 @@ void Accessor::MoveIndexed(const Step& step) {
       machine_.Report(FindingKind::Misaligned, "index {} of GatherB is {}, which is not a multiple of {} bytes", lane,
                       index, kBlockBytes);
       machine_.problems.back().place = operations_[step.position].place;
-      return runs.resize(first);
+      return runs_.resize(first);
     }
-    runs.push_back(RunAt(step.position, step.offset + uint64_t{index} * (kBlocks ? 1 : kBytes), kBytes));
+    *next++ = RunAt(step.position, step.offset + uint64_t{index} * (kBlocks ? 1 : kBytes), kBytes);
   }
+  runs_.resize(next - runs_.data());
   if (!DeclareRunsFrom(first)) return;
 
   std::byte* data = registers_[loads ? step.result : step.a].bytes;
-  const Run* run = runs.data() + first;
+  const Run* run = runs_.data() + first;
   for (uint32_t at = 0; at < kVectorBytes; at += kLaneBytes) {
     if (!active[at]) continue;
-    std::byte* element = ub_ + run++->begin;
-    std::memcpy(loads ? data + at : element, loads ? element : data + at, kBytes);
+    if (loads) {
+      std::memcpy(data + at, ub_ + run++->begin, kBytes);
+    } else {
+      heldElements_.emplace_back(*run++, LoadWord(data + at, 0, 8 * kBytes));
+    }
   }
+  // On the twin, it has been declared already.
+  if (!loads && scattered_.IsEmpty()) Finish();
 }
 
 void Accessor::StoreSqueezed(const Step& step) {
@@ -236,8 +298,8 @@ void Accessor::StoreSqueezed(const Step& step) {
   for (const uint64_t word : MovedBytes(step.form, registers_[step.mask].Mask()).words) bytes += std::popcount(word);
   if (bytes == 0) return;
   uint64_t& written = *machine_.At<uint64_t>(kArRegister);
-  runs.push_back(RunAt(step.position, step.offset + written, bytes));
-  if (DeclareRunsFrom(runs.size() - 1)) std::memcpy(ub_ + runs.back().begin, &registers_[step.a], bytes);
+  runs_.push_back(RunAt(step.position, step.offset + written, bytes));
+  if (DeclareRunsFrom(runs_.size() - 1)) std::memcpy(ub_ + runs_.back().begin, &registers_[step.a], bytes);
   if (step.form.mode != 0) written += bytes;
 }
 

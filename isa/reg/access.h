@@ -4,6 +4,7 @@
 #include <cstring>
 #include <vector>
 
+#include "isa/footprint.h"
 #include "isa/machine.h"
 #include "isa/reg/step.h"
 
@@ -21,33 +22,51 @@ std::vector<Access> AccessesOf(Operations operations, std::span<const Run> runs)
 
 class Accessor {
  public:
-  Accessor(Machine& machine, Operations operations, Register* registers, uint32_t capacity)
+  // Worth keeping from one run to the next.
+  struct Buffers {
+    // What the accesses without a fixed footprint turned out to touch, in program order.
+    std::vector<Run> runs;
+    std::vector<Access> accesses;
+    std::vector<std::pair<Run, uint64_t>> heldElements;
+  };
+
+  Accessor(Machine& machine, Operations operations, Register* registers, uint32_t capacity, Buffers& buffers)
       : machine_(machine),
         operations_(operations),
         registers_(registers),
         ub_(machine.At(LocalAddress(Space::Ub, 0))),
-        capacity_(capacity) {}
+        capacity_(capacity),
+        runs_(buffers.runs),
+        accesses_(buffers.accesses),
+        heldElements_(buffers.heldElements) {
+    runs_.clear();
+    heldElements_.clear();
+  }
 
+  // With the steps that go together with it.
   void Perform(const Step& step, const uint64_t& scalar) {
-    const uint32_t bytes = step.form.amount;
+    const uint32_t bytes = uint32_t{step.form.amount} * step.together;
+    const bool isPlain = step.form.code == Code::Load || (step.form.code == Code::Store && !step.masked);
+    if (!isPlain) return PerformIrregular(step, scalar);
+    AwaitScatters({step.offset, step.offset + bytes});
     if (step.form.code == Code::Load) {
       // Only bytes that nothing uses can lie past the end.
       std::memcpy(&registers_[step.result], ub_ + step.offset, std::min(bytes, capacity_ - step.offset));
-    } else if (step.form.code == Code::Store && !step.masked) {
-      std::memcpy(ub_ + step.offset, &registers_[step.a], bytes);
     } else {
-      PerformIrregular(step, scalar);
+      std::memcpy(ub_ + step.offset, &registers_[step.a], bytes);
     }
   }
 
   // Call after the last step.
-  void DeclareLoads();
-
-  // What the accesses without a fixed footprint turned out to touch, in program order.
-  std::vector<Run> runs;
+  void Finish();
 
  private:
   void PerformIrregular(const Step& step, const uint64_t& scalar);
+  void AwaitScatters(Interval bytes) {
+    if (bytes.Overlaps(scattered_)) [[unlikely]]
+      Finish();
+  }
+  bool DeclareMarked(const Operation& operation);
   bool DeclareRunsFrom(size_t first);
   void Copy(const Step& step, const Bits& bytes);
   template <class Offset, uint32_t kBytes>
@@ -59,9 +78,16 @@ class Accessor {
   Register* registers_;
   std::byte* ub_;
   uint32_t capacity_;
-  std::vector<Access> accesses_;
-  std::vector<Run> undeclared_;
-  Interval undeclaredHull_;
+  std::vector<Run>& runs_;
+  std::vector<Access>& accesses_;
+  std::vector<std::pair<Run, uint64_t>>& heldElements_;  // Of undeclared scatters.
+
+  struct Undeclared {
+    std::pair<bool, PlaceId> line;  // Whether it writes, and where it stands.
+    size_t first, count;            // In `runs_`.
+  };
+  std::vector<Undeclared> undeclared_;
+  Interval loaded_, scattered_;  // The hulls of these.
 };
 
 }  // namespace ascsim::reg

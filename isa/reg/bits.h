@@ -54,30 +54,12 @@ struct Bits {
   }
 
   // From a mask to one bit for each lane, as the array kernels want it.
+  // The common widths are spelled out, which lets the compiler fold their constants.
   constexpr Bits Compacted(uint32_t width) const {
-    if (width == 1) return *this;
-    const uint32_t lanes = 64 / width;
-    Bits result;
-    for (uint32_t i = 0; i < words.size(); ++i) {
-      uint64_t word = words[i] & Lows(1, width);
-      for (uint32_t run = 1; run < lanes; run *= 2) {
-        word = (word | word >> (run * (width - 1))) & Lows(2 * run, 2 * run * width);
-      }
-      result.words[i / width] |= word << (i % width * lanes);
-    }
-    return result;
+    return width == 4 ? CompactedBy(4) : width == 2 ? CompactedBy(2) : CompactedBy(width);
   }
-
   constexpr Bits Expanded(uint32_t width) const {
-    if (width == 1) return *this;
-    const uint32_t lanes = 64 / width;
-    return Generate([&](uint32_t i) {
-      uint64_t word = words[i / width] >> (i % width * lanes) & Lows(lanes, 64);
-      for (uint32_t run = lanes / 2; run > 0; run /= 2) {
-        word = (word | word << (run * (width - 1))) & Lows(run, run * width);
-      }
-      return word;
-    });
+    return width == 4 ? ExpandedBy(4) : width == 2 ? ExpandedBy(2) : ExpandedBy(width);
   }
 
   // Calls `visit(begin, end)` for each run of set bits.
@@ -92,20 +74,49 @@ struct Bits {
   }
 
  private:
+  [[gnu::always_inline]] constexpr Bits CompactedBy(uint32_t width) const {
+    if (width == 1) return *this;
+    const uint32_t lanes = 64 / width;
+    Bits result;
+    for (uint32_t i = 0; i < words.size(); ++i) {
+      uint64_t word = words[i] & Lows(1, width);
+      for (uint32_t run = 1; run < lanes; run *= 2) {
+        word = (word | word >> (run * (width - 1))) & Lows(2 * run, 2 * run * width);
+      }
+      result.words[i / width] |= word << (i % width * lanes);
+    }
+    return result;
+  }
+
+  [[gnu::always_inline]] constexpr Bits ExpandedBy(uint32_t width) const {
+    if (width == 1) return *this;
+    const uint32_t lanes = 64 / width;
+    Bits result;
+    for (uint32_t i = 0; i < words.size(); ++i) {
+      uint64_t word = words[i / width] >> (i % width * lanes) & Lows(lanes, 64);
+      for (uint32_t run = lanes / 2; run > 0; run /= 2) {
+        word = (word | word << (run * (width - 1))) & Lows(run, run * width);
+      }
+      result.words[i] = word;
+    }
+    return result;
+  }
+
   template <class Word>
   static constexpr Bits Generate(Word word) {
     return {{word(0), word(1), word(2), word(3)}};
   }
 
+  // By the logarithm of a period, its lowest bit in every one.
+  static constexpr uint64_t kFirsts[] = {~uint64_t{0},
+                                         0x5555'5555'5555'5555,
+                                         0x1111'1111'1111'1111,
+                                         0x0101'0101'0101'0101,
+                                         0x0001'0001'0001'0001,
+                                         0x1'0000'0001,
+                                         1};
   // The lowest `count` bits of each `period`.
   static constexpr uint64_t Lows(uint32_t count, uint32_t period) {
-    constexpr uint64_t kFirsts[] = {~uint64_t{0},
-                                    0x5555'5555'5555'5555,
-                                    0x1111'1111'1111'1111,
-                                    0x0101'0101'0101'0101,
-                                    0x0001'0001'0001'0001,
-                                    0x1'0000'0001,
-                                    1};
     return kFirsts[std::countr_zero(period)] * ((uint64_t{1} << count) - 1);
   }
 

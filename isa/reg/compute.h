@@ -13,10 +13,10 @@ void PrepareCompute(Step& step, uint64_t control, Diagnosis& diagnosis);
 // The result is none of the sources.
 void Compute(const Step& step, Register* registers, const uint64_t& scalar);
 
-inline void ApplyKernel(const Step& step, Register* registers, const uint64_t& scalar) {
+inline void ApplyKernel(const Step& step, Register* registers, const uint64_t& scalar, size_t steps = 1) {
   const void* a = (step.options & kScalarA) != 0 ? static_cast<const void*>(&scalar) : &registers[step.a];
   const void* b = (step.options & kScalarB) != 0 ? static_cast<const void*>(&scalar) : &registers[step.b];
-  step.kernel(&registers[step.result], a, b, &registers[step.c], step.lanes, step.options);
+  step.kernel(&registers[step.result], a, b, &registers[step.c], steps * step.lanes, step.options);
 }
 
 // MaskLogic, MaskSelect and MaskShuffle.

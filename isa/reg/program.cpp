@@ -8,6 +8,7 @@
 #include "isa/reg/compute.h"
 #include "isa/reg/dataflow.h"
 #include "isa/reg/races.h"
+#include "isa/reg/run_order.h"
 
 namespace ascsim::reg {
 namespace {
@@ -27,41 +28,76 @@ bool MaskMatters(Form form, const Bits& mask, const Bits& used) {
   return (narrows || form.code == Code::Reduce ? inactive : inactive & used).Any();
 }
 
-// Gives each value a place in the register file from its operation until its last use.
+// All programs share this, so that it stays in the host's cache.
+struct Workspace {
+  std::vector<Register> registers;
+  Accessor::Buffers buffers;
+};
+thread_local Workspace workspace;
+
+// Gives each value a place in the register file from its operation until its last use. After the undefined register
+// comes one for each turn of a batch, for values that stay within it.
 class Allocator {
  public:
-  Allocator(const Dataflow& dataflow, std::vector<Register>& registers)
-      : dataflow_(dataflow), registers_(registers), slots_(dataflow.ValueCount()) {
-    std::memset(&registers.emplace_back(), kUndefinedByte, sizeof(Register));
+  Allocator(const Dataflow& dataflow, std::span<const Turn> turns)
+      : dataflow_(dataflow), turnOf_(dataflow.ValueCount()), slots_(dataflow.ValueCount()) {
+    for (uint32_t i = 0; i < turns.size(); ++i) turnOf_[Index(ResultOf(turns[i].position))] = i + 1;
   }
 
-  // Operations come last to first, so the first request for a value is its last use.
-  uint32_t Read(Value value) {
+  static bool IsOfBatch(uint32_t slot) { return slot != 0 && slot <= kLargestBatch; }
+
+  // Turns come last to first, so the first request for a value is its last use.
+  uint32_t Read(Value value, uint32_t batch) {
     uint32_t& slot = slots_[Index(value)];
     const bool isConstant = dataflow_.IsConstant(value);
     if (slot != 0 || value == Value::None || (!isConstant && !dataflow_.Used(value).Any())) return slot;
-    if (isConstant || free_.empty()) {
-      slot = static_cast<uint32_t>(registers_.size());
-      registers_.emplace_back().Mask() = dataflow_.Possible(value);
-    } else {
-      slot = free_.back();
-      free_.pop_back();
-    }
+    if (turnOf_[Index(value)] > batch) return slot = turnOf_[Index(value)] - batch;
+    if (isConstant) constants.emplace_back(count, dataflow_.Possible(value));
+    if (isConstant || free_.empty()) return slot = count++;
+    slot = free_.back();
+    free_.pop_back();
     return slot;
   }
 
   uint32_t Write(Value value) {
     const uint32_t slot = slots_[Index(value)];
-    if (slot != 0) free_.push_back(slot);
+    if (slot > kLargestBatch) free_.push_back(slot);
     return slot;
   }
 
+  uint32_t count = 1 + kLargestBatch;
+  std::vector<std::pair<uint32_t, Bits>> constants;
+
  private:
   const Dataflow& dataflow_;
-  std::vector<Register>& registers_;
+  std::vector<uint32_t> turnOf_;  // From 1.
   std::vector<uint32_t> slots_;
   std::vector<uint32_t> free_;
 };
+
+// Whether `next`, which does not depend on `step`, does the same to the registers and bytes that follow.
+bool Continues(const Step& step, const Step& next) {
+  const Form form = step.form;
+  if (std::bit_cast<uint64_t>(form) != std::bit_cast<uint64_t>(next.form)) return false;
+  const bool resultsFollow =
+      Allocator::IsOfBatch(step.result) && Allocator::IsOfBatch(next.result) && next.result == step.result + 1;
+  const bool bytesFollow = form.amount == kVectorBytes && next.offset == step.offset + kVectorBytes;
+  if (form.code == Code::Load) return resultsFollow && bytesFollow;
+  if (form.code == Code::Store) return !step.masked && !next.masked && next.a == step.a + 1 && bytesFollow;
+  if (!step.kernelSuffices || !next.kernelSuffices || !resultsFollow) return false;
+  const unsigned sources = SourceCount(static_cast<ElementOp>(form.mode));
+  return ((step.options & kScalarA) != 0 || next.a == step.a + 1) &&
+         (sources < 2 || (step.options & kScalarB) != 0 || next.b == step.b + 1) &&
+         (sources < 3 || next.c == step.c + 1);
+}
+
+// How many of the steps that can go together have the scalar of the first.
+size_t WithOneScalar(const Step* steps, const uint64_t* scalars) {
+  if ((steps->options & (kScalarA | kScalarB)) == 0) return steps->together;
+  size_t count = 1;
+  while (count < steps->together && scalars[steps[count].position] == scalars[steps->position]) ++count;
+  return count;
+}
 
 }  // namespace
 
@@ -123,28 +159,34 @@ void Program::CollectFootprints(const Dataflow& dataflow) {
 }
 
 void Program::Lower(const Dataflow& dataflow, Value observed) {
-  Allocator allocator(dataflow, registers_);
-  if (Index(observed) <= operations_.size()) observed_ = allocator.Read(dataflow.Resolve(observed));
-  for (auto i = static_cast<uint32_t>(operations_.size()); i-- > 0;) {
-    if (!dataflow.MustRun(i)) continue;
+  const std::vector<Turn> turns = RunOrder(operations_, dataflow);
+  Allocator allocator(dataflow, turns);
+  if (Index(observed) <= operations_.size()) observed_ = allocator.Read(dataflow.Resolve(observed), UINT32_MAX);
+  steps_.resize(turns.size());
+  for (size_t turn = turns.size(); turn-- > 0;) {
+    const auto [i, batch, level] = turns[turn];
     const Operation& operation = operations_[i];
     const auto [a, b, old, mask] = dataflow.SourcesOf(i);
-    Step& step = steps_.emplace_back(Step{.form = operation.form,
-                                          .a = allocator.Read(a),
-                                          .b = allocator.Read(b),
-                                          .old = allocator.Read(old),
-                                          .mask = allocator.Read(mask),
-                                          .position = i,
-                                          .offset = operation.offset});
+    Step& step = steps_[turn] = {.form = operation.form,
+                                 .a = allocator.Read(a, batch),
+                                 .b = allocator.Read(b, batch),
+                                 .old = allocator.Read(old, batch),
+                                 .mask = allocator.Read(mask, batch),
+                                 .position = i,
+                                 .offset = operation.offset};
     step.result = allocator.Write(ResultOf(i));
     step.masked =
         !dataflow.IsConstant(mask) || MaskMatters(step.form, dataflow.Possible(mask), dataflow.Used(ResultOf(i)));
     step.fixedFootprint = HasFixedFootprint(step.form, dataflow.IsConstant(mask));
-    if (step.form.code >= Code::Load || !faults_.problems.empty()) continue;
-    PrepareCompute(step, setting_.control, faults_);
-    if (!faults_.problems.empty()) faults_.problems.back().place = operation.place;
+    if (step.form.code < Code::Load && faults_.problems.empty()) {
+      PrepareCompute(step, setting_.control, faults_);
+      if (!faults_.problems.empty()) faults_.problems.back().place = operation.place;
+    }
+    if (turn + 1 < turns.size() && turns[turn + 1].level == level && Continues(step, steps_[turn + 1]))
+      step.together += steps_[turn + 1].together;
   }
-  std::ranges::reverse(steps_);
+  registerCount_ = allocator.count;
+  constants_ = std::move(allocator.constants);
 }
 
 void Program::Describe(Plan& plan) const {
@@ -158,23 +200,32 @@ void Program::Describe(Plan& plan) const {
 }
 
 void Program::Execute(Machine& machine, const uint64_t* scalars) {
-  Register* registers = registers_.data();
-  Accessor accessor(machine, operations_, registers, setting_.ubBytes);
-  accessor.runs.reserve(latestRuns_.size());
-  for (const Step& step : steps_) {
-    if (step.kernelSuffices) {
-      ApplyKernel(step, registers, scalars[step.position]);
-    } else if (step.form.code < Code::Load) {
-      Compute(step, registers, scalars[step.position]);
+  auto& [file, buffers] = workspace;
+  if (file.size() < registerCount_) file.resize(registerCount_);
+  Register* registers = file.data();
+  std::memset(registers, kUndefinedByte, sizeof(Register));
+  for (const auto& [slot, bits] : constants_) (registers[slot] = {}).Mask() = bits;
+
+  Accessor accessor(machine, operations_, registers, setting_.ubBytes, buffers);
+  const Step* const end = steps_.data() + steps_.size();
+  for (const Step* step = steps_.data(); step != end;) {
+    const size_t count = WithOneScalar(step, scalars);
+    if (step->kernelSuffices) {
+      ApplyKernel(*step, registers, scalars[step->position], count);
+    } else if (step->form.code < Code::Load) {
+      Compute(*step, registers, scalars[step->position]);
     } else {
-      accessor.Perform(step, scalars[step.position]);
+      accessor.Perform(*step, scalars[step->position]);
     }
+    step += count;
   }
-  accessor.DeclareLoads();
-  if (machine.isTwin || std::ranges::equal(accessor.runs, latestRuns_)) return;
-  latestRuns_ = std::move(accessor.runs);
+  accessor.Finish();
+  if (machine.isTwin || buffers.runs == latestRuns_) return;
+  latestRuns_ = buffers.runs;
   reviewed_ = false;
 }
+
+const Register& Program::Observed() const { return workspace.registers[observed_]; }
 
 void Program::Review(Machine& machine) {
   if (!std::exchange(reviewed_, true)) {

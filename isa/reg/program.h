@@ -34,7 +34,8 @@ class Program {
   void Execute(Machine& machine, const uint64_t* scalars);
   // Reports the races of the latest run, and charges its time.
   void Review(Machine& machine);
-  const Register& Observed() const { return registers_[observed_]; }
+  // Until any program runs again.
+  const Register& Observed() const;
 
  private:
   void CheckAddress(const Operation& operation);
@@ -44,7 +45,8 @@ class Program {
   std::vector<Operation> operations_;
   Setting setting_;
   std::vector<Step> steps_;
-  std::vector<Register> registers_;
+  uint32_t registerCount_ = 0;
+  std::vector<std::pair<uint32_t, Bits>> constants_;  // With their registers.
   uint32_t observed_ = 0;
 
   Diagnosis faults_;  // These stop it from running,

@@ -196,12 +196,17 @@ bool IsLegalBarrier(unsigned from, unsigned to) {
 void FindRaces(Operations operations, std::span<const Run> runs, Diagnosis& diagnosis) {
   uint32_t begin = kNever;
   uint32_t end = 0;
+  bool storesRise = true;
   for (const Run& run : runs) {
     if (!IsStore(operations[run.operation].form.code)) continue;
+    storesRise = storesRise && run.begin >= end;
     begin = std::min(begin, run.begin);
     end = std::max(end, run.end);
   }
-  if (begin >= end) return;
+  const auto loadsAmongStores = [&](const Run& run) {
+    return run.begin < end && run.end > begin && !IsStore(operations[run.operation].form.code);
+  };
+  if (storesRise && std::ranges::none_of(runs, loadsAmongStores)) return;
 
   Order order(operations);
   History history(begin, end);

@@ -18,9 +18,12 @@ const Register& Rehearsal::Perform(Operations operations, const uint64_t* scalar
   if (plan.problems.empty() &&
       std::ranges::all_of(plan.accesses, [&](const Access& access) { return Touch(access); })) {
     program.Execute(*this, scalars);
+    observed_ = program.Observed();
+  } else {
+    observed_ = {};
   }
   problems.clear();
-  return observed_ = program.Observed();
+  return observed_;
 }
 
 }  // namespace ascsim::reg

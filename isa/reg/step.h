@@ -24,6 +24,7 @@ struct Step {
   uint32_t c = 0;
   uint16_t lanes = 0;
   uint8_t options = 0;
+  uint8_t together = 1;  // It and the next steps are one operation on registers that lie side by side, scalars apart.
 };
 
 }  // namespace ascsim::reg

@@ -14,17 +14,28 @@ void VectorFunction::Execute(Machine& machine) const {
 
 const Family VectorFunction::kFamily = FamilyOf<VectorFunction>();
 
-std::shared_ptr<Program> ProgramCache::Find(Operations operations, Setting setting, uint64_t digest) {
-  for (auto [entry, end] = programs_.equal_range(digest); entry != end; ++entry) {
-    if (entry->second->Matches(operations, setting)) return entry->second;
+std::shared_ptr<Call> ProgramCache::Find(Operations operations, const uint64_t* scalars, Setting setting,
+                                         uint64_t digest) {
+  const auto callOf = [&](std::shared_ptr<Program> program) {
+    auto call = std::make_shared<Call>();
+    call->program = std::move(program);
+    call->scalars.assign(scalars, scalars + operations.size());
+    return call;
+  };
+  for (auto [entry, end] = latestCalls_.equal_range(digest); entry != end; ++entry) {
+    std::shared_ptr<Call>& latest = entry->second;
+    if (!latest->program->Matches(operations, setting)) continue;
+    // Many calls wait in the queues of many cores, and sharing their scalars spares the host's cache.
+    if (!std::equal(latest->scalars.begin(), latest->scalars.end(), scalars)) latest = callOf(latest->program);
+    return latest;
   }
-  // Even a program of one operation has a register file.
+  // Even a program of one operation has its tables.
   const size_t weight = operations.size() + 32;
   if ((operations_ += weight) > kMostOperations) {
-    programs_.clear();
+    latestCalls_.clear();
     operations_ = weight;
   }
-  return programs_.emplace(digest, std::make_shared<Program>(operations, setting))->second;
+  return latestCalls_.emplace(digest, callOf(std::make_shared<Program>(operations, setting)))->second;
 }
 
 }  // namespace ascsim::reg

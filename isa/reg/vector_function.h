@@ -22,13 +22,13 @@ struct VectorFunction {
 // The programs of recent calls. A kernel's tiles and cores record the same few again and again.
 class ProgramCache {
  public:
-  // Equal recordings have equal digests.
-  std::shared_ptr<Program> Find(Operations operations, Setting setting, uint64_t digest);
+  // Equal recordings have equal digests. There is one scalar for each operation.
+  std::shared_ptr<Call> Find(Operations operations, const uint64_t* scalars, Setting setting, uint64_t digest);
 
  private:
   static constexpr size_t kMostOperations = size_t{1} << 19;
 
-  std::unordered_multimap<uint64_t, std::shared_ptr<Program>> programs_;
+  std::unordered_multimap<uint64_t, std::shared_ptr<Call>> latestCalls_;  // Of each program.
   size_t operations_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "sim/check/access_chains.h"
 
 #include <algorithm>
+#include <new>
 #include <utility>
 
 namespace ascsim {
@@ -34,6 +35,7 @@ AccessChains::Id& AccessChains::Recent(const Record& record, Id older) {
 AccessChains::Id AccessChains::Allocate(const Link& link) {
   ++allocated_;
   if (free_.empty()) {
+    if (links_.size() >> kIdBits != 0) throw std::bad_alloc();
     links_.push_back(link);
     return static_cast<Id>(links_.size() - 1);
   }

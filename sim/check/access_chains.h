@@ -13,6 +13,7 @@ class AccessChains {
  public:
   using Id = uint32_t;
   static constexpr Id kEmpty = 0;
+  static constexpr unsigned kIdBits = 27;  // So many links take 5 GiB.
 
   // Calls `visit(record, part)` for each access to `bytes`, which have this chain, whose record is `wanted`.
   template <class Wanted, class Visit>

@@ -26,7 +26,7 @@ void PagedHistory::Splice(Page& page, size_t first, size_t end) {
   std::vector<Piece>& pieces = page.pieces;
   const size_t following = pieces.size() - end, size = first + freshCount_ + following;
   if (size == 1) {
-    page = {.whole = fresh_[0].chain};
+    page = {.whole = static_cast<Chain>(fresh_[0].chain)};
     return;
   }
   // Doubling would leave too much unused.

@@ -1,4 +1,4 @@
-// Who last wrote and read each byte of GM. A page whose bytes share their past costs 32 B, and each further piece 6 B.
+// Who last wrote and read each byte of GM. A page whose bytes share their past costs 32 B, and each further piece 5 B.
 #pragma once
 
 #include <algorithm>
@@ -47,8 +47,8 @@ class PagedHistory {
   static constexpr uint32_t kPagesInChunk = 256;
 
   struct [[gnu::packed]] Piece {
-    uint16_t end;
-    Chain chain;
+    uint64_t end : 13;
+    uint64_t chain : AccessChains::kIdBits;
   };
   struct Page {
     // The index of the piece that holds this byte.
@@ -118,7 +118,7 @@ class PagedHistory {
 
   void Append(Address end, Chain chain) {
     if (freshCount_ == 0 || fresh_[freshCount_ - 1].chain != chain) ++freshCount_;
-    fresh_[freshCount_ - 1] = {static_cast<uint16_t>(end), chain};
+    fresh_[freshCount_ - 1] = {end, chain};
   }
   void Splice(Page& page, size_t first, size_t end);
   void FindChunk(Address number);

@@ -64,9 +64,7 @@ std::shared_ptr<reg::Call> Recorder::End() {
 
 std::shared_ptr<reg::Call> Recorder::Issue() {
   CaptureScalarStore();
-  auto call = std::make_shared<reg::Call>();
-  call->program = programs.Find(Recorded(), setting_, digest_);
-  call->scalars.assign(scalars_.begin(), scalars_.begin() + count_);
+  std::shared_ptr<reg::Call> call = programs.Find(Recorded(), scalars_.data(), setting_, digest_);
   ascsim::Issue(reg::VectorFunction{call.get()});
   return call;
 }

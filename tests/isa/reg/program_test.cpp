@@ -31,6 +31,9 @@ class Unit final : public Machine {
   std::map<std::string, Cost> costs = {{"reg.window", {.latency = 1000}}};
 };
 
+// Changes now and then, also in the middle of a loop.
+uint64_t ScalarAt(size_t position) { return 1 + position / 37 % 3; }
+
 struct Builder {
   // Each operation has a line of its own, unless one is given.
   Value Add(Form form, Sources sources, uint32_t offset = 0, PlaceId line = 0) {
@@ -52,7 +55,9 @@ struct Builder {
     Plan plan;
     program.Describe(plan);
     unit.touched = plan.accesses;
-    program.Execute(unit, std::vector<uint64_t>(operations.size()).data());
+    std::vector<uint64_t> scalars(operations.size());
+    for (size_t i = 0; i < scalars.size(); ++i) scalars[i] = ScalarAt(i);
+    program.Execute(unit, scalars.data());
     program.Review(unit);
   }
   uint64_t Cycles(const std::map<std::string, Cost>& costs) const {
@@ -119,10 +124,13 @@ void RunNaively(Operations operations, Unit& unit) {
     const auto& [form, from, offset, place] = operations[i];
     Step step{form, i + 1, slot(from.a), slot(from.b), slot(from.old), slot(from.mask), i, offset, true, true};
     if (IsAccess(form.code)) {
-      Accessor(unit, operations, registers.data(), kUbBytes).Perform(step, 0);
+      Accessor::Buffers buffers;
+      Accessor accessor(unit, operations, registers.data(), kUbBytes, buffers);
+      accessor.Perform(step, 0);
+      accessor.Finish();
     } else {
       PrepareCompute(step, 0, unit);
-      Compute(step, registers.data(), 0);
+      Compute(step, registers.data(), ScalarAt(i));
     }
   }
 }
@@ -156,6 +164,50 @@ TEST_CASE("skipping unused work changes nothing, and undeclared bytes have no ef
     undeclared += std::count(read.begin(), read.begin() + kVectorBytes, false) % kVectorBytes != 0;
   }
   CHECK(undeclared > 50);
+}
+
+// Its rounds may depend on each other through a register or through UB.
+Builder RandomLoop(std::mt19937& random) {
+  const auto bodySeed = random();
+  Builder builder;
+  Value carried = builder.Load(0);
+  for (uint32_t round = 0; round < 30; ++round) {
+    std::mt19937 body(bodySeed);
+    const auto address = [&] {
+      const uint32_t start = body() % 8 * 128, step = body() % 4 == 0 ? body() % 3 * 128 : kVectorBytes;
+      return start + round % 12 * step;
+    };
+    std::vector<Value> values = {carried, builder.Load(address()), builder.Load(address())};
+    for (PlaceId line = 1; line < 7; ++line) {
+      const auto pick = [&] { return values[body() % 2 == 0 ? values.size() - 1 : body() % values.size()]; };
+      const Sources sources{pick(), pick(), pick()};
+      const ElementOp op = std::array{ElementOp::Add, ElementOp::Not, ElementOp::MulAdd}[body() % 3];
+      const auto flags = static_cast<uint8_t>(op == ElementOp::Add && body() % 2 == 0 ? kScalar : kNoFlags);
+      values.push_back(builder.Add({Code::Element, DataType::U32, static_cast<uint8_t>(op), flags}, sources, 0, line));
+      if (body() % 6 == 0) {
+        const Value indices = builder.Add({Code::Element, DataType::U32, Index(ElementOp::And), kScalar}, {pick()});
+        const Form form{body() % 2 == 0 ? Code::Gather : Code::Scatter, DataType::U32, 0, 0, DataType::U32, 1};
+        const Value moved = builder.Add(form, {pick(), indices}, address(), 10 + line);
+        if (form.code == Code::Gather) values.push_back(moved);
+      }
+      if (line == 6 || body() % 6 == 0) builder.Store(address(), values.back());
+    }
+    if (body() % 2 == 0) carried = values.back();
+  }
+  return builder;
+}
+
+TEST_CASE("running the rounds of a loop side by side changes nothing") {
+  std::mt19937 random(3);
+  std::vector<uint8_t> content(kUbBytes);
+  for (uint8_t& byte : content) byte = static_cast<uint8_t>(random());
+  for (int trial = 0; trial < 150; ++trial) {
+    const Builder builder = RandomLoop(random);
+    Unit expected(content), actual(content);
+    RunNaively(builder.operations, expected);
+    builder.Run(actual);
+    REQUIRE((actual.ub == expected.ub));
+  }
 }
 
 // Looks for a path between each pair of conflicting accesses.
