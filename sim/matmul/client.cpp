@@ -262,6 +262,14 @@ void CrossCoreJoin(matmul::Object* const* objects, uint32_t count) {
   client.isDualMaster = objects[0]->job.kind->isDualMaster;
 }
 
+Address StagingForTscm(Operand dst, uint64_t bytes) {
+  matmul::Channel::Client& client = matmul::Channel::OfThisBlock().Own();
+  if (client.objects.empty() || client.isDualMaster)
+    Unsupported("DataCopyPad from UB to L1 needs a cube core that serves a Matmul object");
+  OrderPipes({Pipe::V, Pipe::Mte3});
+  return client.stagedTscm[dst.address].Reserve(static_cast<int64_t>(bytes)).address;
+}
+
 void CopyWithinCore(const cube::NdToNz& copy) {
   if (!matmul::ForwardThroughGm(copy)) ascsim::Issue(copy);
 }

@@ -27,6 +27,8 @@ namespace rt {
 void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypassesL2 = false);
 // `loops` are in TransferControl.
 void SetCopyLoops(CopyLoop* loops, CopyLoop inner, CopyLoop outer);
+// GM for data on its way from UB to this place in L1.
+Address StagingForTscm(Operand dst, uint64_t bytes);
 void CopyWithinCore(const cube::NdToNz& copy);
 
 }  // namespace rt

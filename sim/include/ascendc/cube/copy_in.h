@@ -56,10 +56,18 @@ void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCo
   ascsim::cube::CopyToTable(dst, src, params);
 }
 
+// From UB to GM, and on the cube core that serves a Matmul object from there to L1.
 template <class T, class Params>
-void DataCopyPad(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/, const Params& /*params*/,
-                 const Nd2NzParams& /*layout*/) {
-  ascsim::rt::Unsupported("DataCopyPad from UB to L1 goes through the Matmul server, which is not simulated");
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params,
+                 const Nd2NzParams& layout) {
+  if (g_coreType == AIC) return;
+  const uint64_t written = uint64_t{params.blockCount} * (params.blockLen + params.dstStride);
+  const uint64_t read = sizeof(T) * (uint64_t{layout.nValue} * layout.srcDValue + layout.dValue);
+  GlobalTensor<T> staged;
+  staged.SetGlobalBuffer(
+      reinterpret_cast<T*>(ascsim::rt::StagingForTscm(ascsim::OperandOf(dst), written > read ? written : read)));
+  DataCopyPad(staged, src, params);
+  DataCopy(dst, staged, layout);
 }
 
 }  // namespace AscendC
