@@ -6,7 +6,7 @@ namespace ascsim::test {
 
 TEST_CASE("The C API's vector side gives what scalar code does, with no finding") {
   const auto [chip, source, expected] = GENERATE(table<std::string, std::string, std::string>(
-      {{"910b", "vector.asc", "35 checks\n"}, {"950", "registers.asc", "18 checks\n"}}));
+      {{"910b", "vector.asc", "35 checks\n"}, {"950", "registers.asc", "19 checks\n"}}));
   const RunResult result = Run({SourcePath("tests/sim/c_api/" + source), "--chip", chip});
   INFO(result.err);
   CHECK(result.IsClean());
