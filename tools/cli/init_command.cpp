@@ -26,7 +26,10 @@ bool HasWord(std::string name, std::string_view word) {
 EntryDeclaration FirstEntry(const OperatorSource& source, const fs::path& file) {
   const std::vector<EntryDeclaration> entries = source.Entries();
   if (entries.empty()) throw std::runtime_error(file.string() + " has no __global__ function");
-  return entries[0];
+  // Some operators mark their helpers __global__ too.
+  const fs::path folder = KernelFolderAround(file);
+  const auto named = std::ranges::find(entries, folder.parent_path().filename().string(), &EntryDeclaration::name);
+  return named == entries.end() ? entries[0] : *named;
 }
 
 // The members without which a Matmul cannot run.
@@ -107,7 +110,8 @@ class ManifestDraft {
 
     manifest_.arguments.clear();
     for (const DefinedTensor& tensor : tensors) {
-      manifest_.arguments.push_back({.name = tensor.name, .type = tensor.type, .isList = tensor.isList});
+      manifest_.arguments.push_back(
+          {.name = tensor.name, .type = tensor.type, .format = tensor.format, .isList = tensor.isList});
     }
     manifest_.inputs = std::ranges::count(tensors, false, &DefinedTensor::isOutput);
     const std::vector<std::optional<uint64_t>> keys = written_.TilingKeys();
@@ -196,6 +200,7 @@ class ManifestDraft {
                                 IsInteger(argument.type) ? 0 : -1);
       }
       if (argument.isList) contents = R"("list": [{)" + contents + "}]";
+      if (argument.format != "ND") contents = fmt::format(R"("layout": "{}", {})", argument.format, contents);
       (isInput ? inputs : outputs)
           .push_back(fmt::format(R"(    {{"name": "{}", "dtype": "{}", {}}})", argument.name, NameOf(argument.type),
                                  contents));
@@ -261,7 +266,7 @@ class ManifestDraft {
   }
 
   std::string Tiling() const {
-    const std::string name = TilingStruct();
+    const std::string name = Kernel().Qualified(TilingStruct());
     const std::string headers =
         hostTiling_.headers.empty() ? "" : fmt::format("    \"headers\": {},\n", QuotedList(hostTiling_.headers));
     return fmt::format("  \"tiling\": {{\n    \"struct\": \"{}\",\n{}    \"fields\": {}\n  }}", name, headers,

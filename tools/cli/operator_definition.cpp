@@ -31,23 +31,29 @@ std::vector<fs::path> HostFilesWith(const fs::path& folder, const char* extensio
   return files;
 }
 
-std::optional<DataType> FirstTypeIn(TokenSpan tokens) {
-  for (const compiler::Token& token : tokens) {
-    const auto* type = std::ranges::find(kTypeSpellings, token.text, &TypeSpelling::code);
-    if (type != std::end(kTypeSpellings)) return static_cast<DataType>(type - kTypeSpellings);
-  }
-  return {};
+// The first name with the prefix in `.method({...})`, or in the list that is defined earlier if that names one.
+std::string_view FirstListed(const OperatorSource& source, TokenSpan statement, const char* method,
+                             std::string_view prefix) {
+  const TokenSpan call = statement.subspan(UpTo(statement, method).size());
+  if (call.size() < 3) return {};
+  const TokenSpan list = call[2] == "{" ? Bracketed(call.subspan(2)) : UpTo(source.UsesOf(call[2].text).at(0), ";");
+  const auto first =
+      std::ranges::find_if(list, [&](const compiler::Token& token) { return token.text.starts_with(prefix); });
+  return first == list.end() ? "" : first->text;
 }
 
-// `statement` is `Input("x").ParamType(...).DataType(...)...`, where the types may be a list that is defined earlier.
+// `statement` is `Input("x").ParamType(...).DataType(...).Format(...)...`.
 DefinedTensor ReadDefinedTensor(const OperatorSource& source, TokenSpan statement) {
   const std::string_view quoted = statement[2].text;
   DefinedTensor tensor{std::string(quoted.substr(1, quoted.size() - 2)), statement[0] == "Output",
                        std::ranges::count(statement, "DYNAMIC", &compiler::Token::text) > 0};
-  std::optional<DataType> type = FirstTypeIn(statement);
-  const TokenSpan types = statement.subspan(UpTo(statement, "DataType").size());
-  if (!type && types.size() > 2) type = FirstTypeIn(UpTo(source.UsesOf(types[2].text).at(0), ";"));
-  tensor.type = type.value_or(tensor.type);
+  const auto* type =
+      std::ranges::find(kTypeSpellings, FirstListed(source, statement, "DataType", "DT_"), &TypeSpelling::code);
+  if (type != std::end(kTypeSpellings)) tensor.type = static_cast<DataType>(type - kTypeSpellings);
+  const std::string_view listed = FirstListed(source, statement, "Format", "FORMAT_");
+  for (const std::string format : kTensorFormats) {
+    if (listed == "FORMAT_" + format) tensor.format = format;
+  }
   return tensor;
 }
 

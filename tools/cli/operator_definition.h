@@ -10,7 +10,8 @@ struct DefinedTensor {
   std::string name;
   bool isOutput = false;
   bool isList = false;
-  DataType type = DataType::F32;  // The first that it supports.
+  DataType type = DataType::F32;  // Of these two, the first that it supports.
+  std::string format = "ND";
 };
 
 // From its OpDef class. It is empty if there is none.

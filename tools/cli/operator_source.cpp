@@ -178,6 +178,18 @@ TokenSpan OperatorSource::BodyOfStruct(std::string_view name) const {
   return {};
 }
 
+std::string OperatorSource::Qualified(const std::string& name) const {
+  const TokenSpan body = BodyOfStruct(name);
+  std::string scopes;
+  for (const TokenSpan use : body.empty() ? std::vector<TokenSpan>{} : UsesOf("namespace")) {
+    const TokenSpan head = UpTo(UpTo(use, ";"), "{");
+    const TokenSpan inside = Bracketed(use.subspan(head.size()));
+    const bool encloses = std::ranges::any_of(inside, [&](const Token& token) { return &token == body.data(); });
+    if (encloses && head.size() > 1) scopes += TextOf(head.subspan(1)) + "::";
+  }
+  return scopes + name;
+}
+
 std::vector<StructMember> OperatorSource::MembersOf(std::string_view name) const {
   for (const TokenSpan use : UsesOf("BEGIN_TILING_DATA_DEF")) {
     if (use[2] != name) continue;

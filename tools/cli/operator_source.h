@@ -64,6 +64,8 @@ class OperatorSource {
   bool DeclaresEnum(std::string_view name) const;
   // With its braces. Empty if there is no struct or class of that name.
   TokenSpan BodyOfStruct(std::string_view name) const;
+  // With the namespaces in which the struct is defined. Any other name comes back as it is.
+  std::string Qualified(const std::string& name) const;
   // The data members of a plain struct, or of one that BEGIN_TILING_DATA_DEF declares.
   std::vector<StructMember> MembersOf(std::string_view name) const;
   std::vector<EntryDeclaration> Entries() const;

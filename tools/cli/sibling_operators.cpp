@@ -10,15 +10,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The operator's own group goes first. Empty if there is none.
+// The operator's own group goes first, and the repository's top last if that group is experimental. Empty if none has
+// it.
 fs::path KernelFolderOf(const fs::path& name, const fs::path& ownGroup) {
-  std::vector<fs::path> groups;
+  std::vector<fs::path> groups = {ownGroup};
   std::error_code unreadable;
-  for (const fs::directory_entry& group : fs::directory_iterator(ownGroup.parent_path(), unreadable)) {
-    groups.push_back(group.path());
+  for (fs::path root = ownGroup.parent_path();; root = root.parent_path()) {
+    const std::set<fs::path> sorted(fs::directory_iterator(root, unreadable), {});
+    groups.insert(groups.end(), sorted.begin(), sorted.end());
+    if (root.filename() != "experimental") break;
   }
-  std::ranges::sort(groups);
-  groups.insert(groups.begin(), ownGroup);
   for (const fs::path& group : groups) {
     if (fs::is_directory(group / name / "op_kernel", unreadable)) return group / name / "op_kernel";
   }

@@ -28,8 +28,6 @@ constexpr double kLargestNumber = std::numeric_limits<double>::max();
 
 constexpr const char* kTaskTypes[] = {"AIV_ONLY",    "AIC_ONLY",    "MIX_AIV_1_0",
                                       "MIX_AIC_1_0", "MIX_AIC_1_1", "MIX_AIC_1_2"};
-constexpr const char* kTensorFormats[] = {"ND",        "NCHW",       "NHWC",     "NCDHW",       "NC1HWC0",
-                                          "FRACTAL_Z", "FRACTAL_NZ", "NDC1HWC0", "FRACTAL_Z_3D"};
 
 // These texts become C++, so they may hold only names and the given punctuation.
 std::string CheckedName(JsonReader& reader, const std::string& key, const std::string& text,
@@ -355,6 +353,12 @@ std::string ExtensionOf(const fs::path& file) {
   return extension;
 }
 
-Manifest ReadManifest(const fs::path& file) { return ManifestReader(file).Read(); }
+Manifest ReadManifest(const fs::path& file) {
+  try {
+    return ManifestReader(file).Read();
+  } catch (const std::bad_alloc&) {
+    throw std::runtime_error(file.string() + ": it does not fit in memory; put long lists of values in .npy files");
+  }
+}
 
 }  // namespace ascsim

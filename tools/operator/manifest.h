@@ -39,6 +39,12 @@ struct TensorSpec {
   uint64_t Bytes() const { return BytesOf(type, Elements()); }
 };
 
+// Each has a FORMAT_ macro.
+inline constexpr const char* kTensorFormats[] = {
+    "ND",           "NCHW", "NHWC",  "NC1HWC0",    "FRACTAL_Z",  "C1HWNC0", "NC1HWC0_C04", "FRACTAL_Z_C04",
+    "CHWN",         "HWCN", "NDHWC", "FRACTAL_ZZ", "FRACTAL_NZ", "NCDHW",   "DHWCN",       "NDC1HWC0",
+    "FRACTAL_Z_3D", "NC",   "DHWNC", "NCL"};
+
 struct OperatorArgument {
   std::string name;
   DataType type = DataType::F32;

@@ -14,4 +14,13 @@ inline constexpr uint16_t SYNC_AIV_FLAG = ascsim::kVectorsArrivedFlag;
 inline constexpr uint16_t SYNC_AIC_AIV_FLAG = ascsim::kVectorsMayGoFlag;
 inline constexpr uint16_t SYNC_AIV_ONLY_ALL = ascsim::kAllVectorsFlag;
 
+// Operators name these in using-declarations and never call them.
+void InitDump() = delete;
+void ReduceLastND() = delete;
+#if ASCSIM_ARCH == 3510
+namespace Reg {
+void GetRound() = delete;
+}
+#endif
+
 }  // namespace AscendC

@@ -49,6 +49,10 @@ constexpr bool IsAmongKeys(uint64_t key, Keys... keys) {
 #define REGISTER_TILING_FOR_TILINGKEY(...)
 #define REGISTER_NONE_TILING
 
+// These only mark the kernel for the vendor's runtime.
+#define ENABLE_PRINTF()
+#define ENABLE_DETERMINISTIC()
+
 #define TILING_KEY_IS(key) (TILING_KEY_VAR == (key))
 #define TILING_KEY_LIST(...) ::ascsim::IsAmongKeys(TILING_KEY_VAR, __VA_ARGS__)
 

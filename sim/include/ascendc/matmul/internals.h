@@ -11,8 +11,8 @@ template <class T, class U, class... None>
 constexpr auto CeilDiv(T value, U divisor, None... /*none*/) -> std::common_type_t<T, U> {
   return divisor == 0 ? 0 : (value + divisor - 1) / divisor;
 }
-template <class T, class... None>
-constexpr T CeilAlign(T value, T multiple, None... /*none*/) {
+template <class T, class U, class... None>
+constexpr std::common_type_t<T, U> CeilAlign(T value, U multiple, None... /*none*/) {
   return CeilDiv(value, multiple) * multiple;
 }
 template <class T, class... None>
