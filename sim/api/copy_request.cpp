@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ascsim/runtime.h"
-#include "sim/matmul/forward.h"
+#include "sim/runtime/cube_forwarding.h"
 #include "sim/runtime/simulator.h"
 
 namespace ascsim::rt {

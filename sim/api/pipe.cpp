@@ -7,7 +7,7 @@
 
 #include "ascsim/runtime.h"
 #include "sim/api/buffer_sync.h"
-#include "sim/matmul/forward.h"
+#include "sim/runtime/cube_forwarding.h"
 #include "sim/runtime/simulator.h"
 
 namespace ascsim {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/library/scratch.h"
+#include "sim/check/reserve.h"
 
 namespace ascsim {
 namespace {
@@ -61,7 +61,7 @@ bool BoundsCheck::ExamineLocal(const Core& core, const Access& access, PlaceId p
   const bool exists = memory.Contains(hull) && !hull.IsEmpty();
   // Tensors take whole blocks.
   if (exists && hull.end <= RoundUp(std::min(access.limit, hull.end), kBlockBytes)) {
-    if (ReachesReservedUb(hull) && access.limit != library::kReserveLimit) WarnOfReservedUb(access, place);
+    if (ReachesReservedUb(hull) && access.limit != kReserveLimit) WarnOfReservedUb(access, place);
     return true;
   }
 

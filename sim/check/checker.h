@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <vector>
 
 #include "ascsim/runtime.h"
@@ -10,7 +9,8 @@
 #include "sim/check/bounds.h"
 #include "sim/check/coherence.h"
 #include "sim/check/never_written.h"
-#include "sim/check/races.h"
+#include "sim/check/signals.h"
+#include "sim/check/suspects.h"
 
 namespace ascsim {
 
@@ -80,8 +80,8 @@ class Checker final : public Executor {
 
   // The kernel makes a scalar store only after AccessScalar has returned, so a race on it is judged at the next call.
   [[gnu::always_inline]] void SettleScalarStore() {
-    if (!races_.empty()) [[unlikely]]
-      ReportRaces();
+    if (!suspects_.IsEmpty()) [[unlikely]]
+      suspects_.Report(raceReporter_);
   }
 
  private:
@@ -97,20 +97,7 @@ class Checker final : public Executor {
 
    private:
     Checker& checker_;
-
     PlaceId place_ = 0;
-  };
-  struct SuspectedRace {
-    Race race;
-    const std::byte* memory;
-    std::vector<std::byte> before;  // Kept if both accesses write.
-    bool changed = false;
-  };
-  // What a polling loop acquires from the write that it sees.
-  struct Signal {
-    Address end;
-    ChipClock clock;
-    Cycle time;
   };
 
   // Looking a core's memories up takes a long chain of loads, so those of the last core stay at hand.
@@ -124,6 +111,7 @@ class Checker final : public Executor {
   }
   void Track(const Core& core, const Access& access, Accessor& accessor);
   void TrackInGm(const Core& core, const Access& access, Accessor& accessor);
+  void AddToGmHistory(const Core& core, const Access& access, Accessor& accessor);
   void TrackShared(const Access& access, Accessor& accessor);
   void TrackForInstruction(const Access& access);
   bool AutoSyncCovers(const Core& core, const Record& earlier, const Accessor& accessor) const;
@@ -139,12 +127,10 @@ class Checker final : public Executor {
   const Plan* ScalarPlan(Interval bytes, AccessMode mode, Category category);
   bool Meet(const Core& core, const Record& earlier, Accessor& accessor, Space space, Interval offsets);
   void Suspect(const Core& core, const Record& earlier, Accessor& accessor, Interval bytes);
-  [[gnu::cold]] void ReportRaces();
   bool ReportProblems(const Core& core, const Diagnosis& diagnosis, PlaceId place);
 
   bool Polls(PlaceId place) const { return rules_.polls && environment_.places.Polls(place); }
-  void PublishSignal(const Accessor& accessor, const Access& access, Cycle time);
-  Signal AcquireSignals(const Footprint& footprint);
+  Signals::Acquired AcquireSignals(const Footprint& footprint);
 
   void AutoSyncScalar(Core& core, PipeSet pipes, PlaceId place);
   Cycle AccessThroughCache(Core& core, const Accessor& accessor, Interval bytes, bool polls);
@@ -159,7 +145,7 @@ class Checker final : public Executor {
   Backlog backlog_;
   Rules rules_;
   bool skippedWork_ = false;
-  std::map<Address, Signal> signals_;
+  Signals signals_;
   ChipClock releasedByThreads_;
 
   // Of the instruction being executed.
@@ -168,7 +154,7 @@ class Checker final : public Executor {
   CoreMachine machine_{*this};
   const Execution* execution_ = nullptr;  // Unless its plan is plain.
   PipeSet autoSynced_ = 0;
-  std::vector<SuspectedRace> races_;
+  Suspects suspects_;
   Plan scalarPlan_;
   std::vector<std::max_align_t> scratch_;
 };

@@ -13,7 +13,7 @@ const Opcode kStore("Store", "scalar");
 
 [[gnu::noinline]] void Checker::AutoSyncScalar(Core& core, PipeSet pipes, PlaceId place) {
   // Other cores may run while this one waits.
-  std::vector<SuspectedRace> suspects = std::exchange(races_, {});
+  Suspects suspects = std::exchange(suspects_, {});
   for (; pipes != 0; pipes &= pipes - 1) {
     const auto pipe = static_cast<Pipe>(std::countr_zero(pipes));
     core.AutoSync(pipe, Pipe::S, place);
@@ -21,10 +21,8 @@ const Opcode kStore("Store", "scalar");
   }
   SettleScalarStore();
   // What those pipes had waited for is now ordered too.
-  std::erase_if(suspects, [&](const SuspectedRace& suspect) {
-    return suspect.race.earlier.core != core.Id() && Knows(core.Scalar().clock, core.Id(), suspect.race.earlier);
-  });
-  races_ = std::move(suspects);
+  suspects.DropOrdered(core.Scalar().clock, core.Id());
+  suspects_ = std::move(suspects);
 }
 
 Cycle Checker::AccessThroughCache(Core& core, const Accessor& accessor, Interval bytes, bool polls) {

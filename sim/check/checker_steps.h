@@ -90,7 +90,7 @@ template <bool kPlain>
   if (mayReadGarbage) [[unlikely]]
     neverWritten_.End();
 
-  if (autoSynced_ != 0 || !races_.empty() || !machine_.problems.empty()) [[unlikely]]
+  if (autoSynced_ != 0 || !suspects_.IsEmpty() || !machine_.problems.empty()) [[unlikely]]
     ReportOutcome(Execution(execution));
   return {autoSynced_, machine_.extraCycles, machine_.extraInstructions};
 }

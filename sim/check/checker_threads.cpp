@@ -36,21 +36,19 @@ void Checker::TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, 
   const Access access{{bytes.begin, {bytes.Size()}}, Operand::kUnbounded, "a thread", mode, place};
   Accessor accessor = AccessorFor(*execution_, access);
   accessor.record.byThreads = true;
-  const size_t known = races_.size();
+  const size_t known = suspects_.Size();
   if (access.Where() == Space::Gm) {
     coherence_.CheckDirtyLines(accessor, access.footprint, /*polls=*/false);
-    if (rules_.polls && access.Writes()) PublishSignal(accessor, access, execution_->start);
+    if (rules_.polls && access.Writes()) signals_.Publish(accessor, access, execution_->start);
     if (!order.acquires || releasedByThreads_ == nullptr) accessor.blockBegan = core.BlockBegan();
-    gmHistory_.Add(access.footprint, accessor.record, [&](const Record& earlier, Interval shared) {
-      return Meet(core, earlier, accessor, Space::Gm, shared);
-    });
+    AddToGmHistory(core, access, accessor);
   } else {
     if (access.Writes()) neverWritten_.MarkWritten(core, access);
     if (!neverWritten_.IsWritten(core, access)) neverWritten_.ReportThreadLoad(core, access);
     Track(core, access, accessor);
   }
   // The stores have been made already, so memory cannot tell whether they changed it.
-  for (size_t index = known - (known != 0); index < races_.size(); ++index) races_[index].changed |= changedMemory;
+  if (changedMemory) suspects_.MarkChangedFrom(known - (known != 0));
 }
 
 void Checker::EndThreadAccesses(const ThreadOrder& order) {

@@ -55,7 +55,7 @@ constexpr Category CategoryOf(Space space, bool writes) {
   const bool cached = space == Space::Gm && (mode == ScalarMode::Load || mode == ScalarMode::Store);
   accessor.record.cached = cached;
   if (polls) [[unlikely]] {
-    const Signal signal = AcquireSignals(access().footprint);
+    const Signals::Acquired signal = AcquireSignals(access().footprint);
     core.ImportClock(signal.clock);
     if (signal.time > core.Now()) core.Spend(signal.time - core.Now());
   }
@@ -73,7 +73,7 @@ constexpr Category CategoryOf(Space space, bool writes) {
   if (autoSynced_ != 0) [[unlikely]]
     AutoSyncScalar(core, autoSynced_, place);
   if (cached && !writes) missCycles = AccessThroughCache(core, accessor, run, polls);
-  if (rules_.polls && space == Space::Gm && writes) PublishSignal(accessor, access(), core.Now());
+  if (rules_.polls && space == Space::Gm && writes) signals_.Publish(accessor, access(), core.Now());
 
   const Category category = CategoryOf(space, writes);
   core.RunOnScalar({writes ? "Store" : "Load", place, category, Pipe::S},

@@ -5,7 +5,7 @@
 #include "ascsim/copy_request.h"
 #include "ascsim/runtime.h"
 #include "sim/matmul/driver.h"
-#include "sim/matmul/forward.h"
+#include "sim/runtime/cube_forwarding.h"
 #include "sim/matmul/rules.h"
 
 namespace ascsim::matmul {

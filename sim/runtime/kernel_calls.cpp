@@ -5,7 +5,7 @@
 #include <cstdio>
 
 #include "sim/check/scalar_steps.h"
-#include "sim/matmul/forward.h"
+#include "sim/runtime/cube_forwarding.h"
 #include "sim/runtime/current_place.h"
 #include "sim/runtime/kernel_runner.h"
 #include "sim/runtime/recorder.h"

@@ -1,4 +1,5 @@
-// What a vector core does with TSCM, which is its cube core's L1.
+// What a vector core does with TSCM, which is its cube core's L1. The Matmul client, which has the channel to
+// that core, defines these.
 #pragma once
 
 #include "isa/cube/nd_to_nz.h"
