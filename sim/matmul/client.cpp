@@ -5,8 +5,8 @@
 #include "ascsim/copy_request.h"
 #include "ascsim/runtime.h"
 #include "sim/matmul/driver.h"
-#include "sim/runtime/cube_forwarding.h"
 #include "sim/matmul/rules.h"
+#include "sim/runtime/cube_forwarding.h"
 
 namespace ascsim::matmul {
 namespace {
