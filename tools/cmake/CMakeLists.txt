@@ -37,6 +37,7 @@ set(CPACK_PACKAGE_DESCRIPTION "Compiles, runs, checks and times Ascend C kernels
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-19, lld-19, binutils")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, gdb")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "cmake, g++, make")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, gdb")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 include(CPack)
