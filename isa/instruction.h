@@ -20,6 +20,8 @@ struct Family {
   void (*execute)(const void* instruction, Machine& machine);
   // Unless the plan touches more, Execute does nothing but work on memory. It may then run late, on any thread.
   bool isSelfContained = false;
+  // If Execute also reports or charges time, this does so at once for one that will run late.
+  void (*review)(const void* instruction, Machine& machine) = nullptr;
 };
 
 template <class Instruction>

@@ -44,6 +44,7 @@ class Machine : public Diagnosis {
   uint64_t extraInstructions = 0;  // Counted in the instruction's category.
 
   bool isTwin = false;  // Debug output must not be printed twice.
+  bool isLate = false;  // See Family::isSelfContained.
   Arch arch = Arch::V2201;
   std::array<std::byte*, kLocalSpaceCount> bases = {};
 };

@@ -28,7 +28,7 @@ bool MaskMatters(Form form, const Bits& mask, const Bits& used) {
   return (narrows || form.code == Code::Reduce ? inactive : inactive & used).Any();
 }
 
-// All programs share this, so that it stays in the host's cache.
+// All programs of a thread share this, so that it stays in the host's cache.
 struct Workspace {
   std::vector<Register> registers;
   Accessor::Buffers buffers;

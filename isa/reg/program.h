@@ -30,7 +30,8 @@ class Program {
   size_t Size() const { return operations_.size(); }
 
   void Describe(Plan& plan) const;
-  // Its effect on memory. There is one scalar for each operation.
+  // Its effect on memory. There is one scalar for each operation. Unless its plan touches more, it changes nothing in
+  // the program, and several threads may run it.
   void Execute(Machine& machine, const uint64_t* scalars);
   // Reports the races of the latest run, and charges its time.
   void Review(Machine& machine);

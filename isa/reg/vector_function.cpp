@@ -9,10 +9,16 @@ void VectorFunction::Describe(Plan& plan) const {
 
 void VectorFunction::Execute(Machine& machine) const {
   call->program->Execute(machine, call->scalars.data());
-  if (!machine.isTwin) call->program->Review(machine);
+  if (!machine.isTwin && !machine.isLate) call->program->Review(machine);
 }
 
-const Family VectorFunction::kFamily = FamilyOf<VectorFunction>();
+const Family VectorFunction::kFamily = [] {
+  Family family = SelfContainedFamilyOf<VectorFunction>();
+  family.review = [](const void* self, Machine& machine) {
+    static_cast<const VectorFunction*>(self)->call->program->Review(machine);
+  };
+  return family;
+}();
 
 std::shared_ptr<Call> ProgramCache::Find(Operations operations, const uint64_t* scalars, Setting setting,
                                          uint64_t digest) {

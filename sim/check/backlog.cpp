@@ -49,6 +49,7 @@ void Backlog::Batch::Apply() {
     at += WordsOf(*effect.family);
   }
   used = weight = 0;
+  attachments.clear();
 }
 
 void Backlog::BeginLaunch(const std::vector<Core*>& cores) {
@@ -56,6 +57,7 @@ void Backlog::BeginLaunch(const std::vector<Core*>& cores) {
   for (const Core* core : cores) {
     Memories& memories = memories_[core->Id()];
     memories.arch = arch_;
+    memories.isLate = true;
     memories.group = &groups_[core->Group()];
     MapMemories(*core, memories);
   }
@@ -78,6 +80,7 @@ bool Backlog::TryAdd(const Execution& execution) {
   const Plan& plan = execution.plan;
   if (!execution.family.isSelfContained || plan.touchesMore) return false;
   uint64_t weight = plan.work.category == Category::Cube ? plan.work.operations / kOperationsPerWeight : 0;
+  if (plan.attachment != nullptr) weight += plan.work.slots / kOperationsPerWeight;
   for (const Access& access : plan.accesses) {
     // Atomic updates of floats depend on their order, which no conflict keeps.
     if (access.mode == AccessMode::Atomic) return false;
@@ -93,6 +96,7 @@ bool Backlog::TryAdd(const Execution& execution) {
 
   Batch& batch = group.open;
   batch.Add(execution.family, execution.instruction, memories);
+  if (plan.attachment != nullptr) batch.attachments.push_back(plan.attachment);
   batch.weight += std::max(weight, kLightestEffect);
   if (batch.weight >= kBatchWeight) Share(group);
   return true;

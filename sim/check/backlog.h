@@ -55,6 +55,7 @@ class Backlog {
     std::vector<uint64_t> words;  // Only grows.
     size_t used = 0;
     uint64_t weight = 0;
+    std::vector<std::shared_ptr<const void>> attachments;
 
     void Add(const Family& family, const void* instruction, Memories& memories);
     // Leaves it empty.

@@ -84,7 +84,10 @@ bool Checker::ReportProblems(const Core& core, const Diagnosis& diagnosis, Place
 // If this returns false, memory is ready for the instruction to take effect at once.
 [[gnu::noinline]] bool Checker::Postpone(const Execution& execution) {
   // A polling read meets no write, and a race is judged by the bytes that it leaves.
-  if (!rules_.polls && suspects_.IsEmpty() && backlog_.TryAdd(execution)) return true;
+  if (!rules_.polls && suspects_.IsEmpty() && backlog_.TryAdd(execution)) {
+    if (execution.family.review != nullptr) execution.family.review(execution.instruction, machine_);
+    return true;
+  }
   FinishBacklog(execution.core);
   return false;
 }
