@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <future>
 
 #include "tools/compiler/build.h"
 #include "tools/compiler/cache.h"
@@ -104,6 +105,15 @@ class Compilation {
     return {"-include-pch", entry->second->path};
   }
 
+  // On a cold cache, the host's headers and the device's each take as long as a pass.
+  void PrecompileBothSides() {
+    if (!precompiles_ || !precompiled_.empty() || !tree_.Mentions("__global__")) return;
+    const auto precompile = [this](Pass pass) { return PrecompiledStandardHeaders(options_, pass, tree_); };
+    auto device = std::async(precompile, Pass::Vector);
+    precompiled_[Pass::Host] = precompile(Pass::Host);
+    precompiled_[Pass::Vector] = device.get();
+  }
+
   std::unique_ptr<Process> Start(Pass pass) {
     Words command = Command(pass);
     if (precompiles_) Append(command, PrecompiledFlags(pass));
@@ -132,6 +142,7 @@ class Compilation {
 
     hostOverlay_ = tree_.WriteOverlay(scratch_.Path() / "host", hiddenFromHost_);
     deviceOverlay_ = tree_.WriteOverlay(scratch_.Path() / "device", HiddenBodies::None);
+    PrecompileBothSides();
     const std::unique_ptr<Process> host = Start(Pass::Host);
     std::map<Pass, std::unique_ptr<Process>> device;
     for (const Pass pass : {Pass::Cube, Pass::Vector}) {
