@@ -6,17 +6,19 @@ namespace ascsim {
 
 void DirtyLines::Reset(size_t cores) {
   stretches_.clear();
+  latest_ = stretches_.end();
   hull_ = {};
   uncleaned_.assign(cores, {});
 }
 
 DirtyLines::Stretches::iterator DirtyLines::Find(Address line) {
-  const auto found = stretches_.upper_bound(line);
+  const auto found = FirstFrom(line);
   return found != stretches_.end() && found->second.begin <= line ? found : stretches_.end();
 }
 
 // Gives one line of a stretch an entry of its own.
 DirtyLine& DirtyLines::Isolate(Stretches::iterator stretch, Address line) {
+  if (stretch == latest_) return stretch->second.first;
   const auto cutOffBelow = [&](Address at) {
     Stretch& upper = stretch->second;
     const auto lower = stretches_.emplace_hint(stretch, at, upper);
@@ -25,10 +27,8 @@ DirtyLine& DirtyLines::Isolate(Stretches::iterator stretch, Address line) {
     return lower;
   };
   if (stretch->second.begin < line) cutOffBelow(line);
-  if (LineAt(line).end < stretch->first) {
-    stretch = cutOffBelow(LineAt(line).end);
-    JoinBelow(stretch);
-  }
+  if (LineAt(line).end < stretch->first) stretch = cutOffBelow(LineAt(line).end);
+  JoinBelow(latest_ = stretch);
   return stretch->second.first;
 }
 
@@ -55,7 +55,6 @@ void DirtyLines::Store(const Record& store, Interval bytes) {
   const bool isNew = stretch == stretches_.end();
   if (isNew) {
     stretch = stretches_.emplace(whole.end, Stretch{whole.begin, {store}}).first;
-    JoinBelow(stretch);
     hull_ = hull_.Unite(whole);
   }
   DirtyLine& line = Isolate(stretch, whole.begin);

@@ -31,12 +31,13 @@ class DirtyLines {
 
   // Calls `visit(address, line)` for each that the bytes overlap.
   template <class Visit>
-  void ForEach(Interval bytes, Visit visit) const {
-    for (auto next = stretches_.upper_bound(bytes.begin); next != stretches_.end(); ++next) {
+  void ForEach(Interval bytes, Visit visit) {
+    for (auto next = FirstFrom(bytes.begin); next != stretches_.end(); ++next) {
       const auto& [end, stretch] = *next;
       if (stretch.begin >= bytes.end) return;
       const Interval common = bytes.Intersect({stretch.begin, end});
       for (Address at = CacheLineOf(common.begin); at < common.end; at += kCacheLineBytes) visit(at, stretch.At(at));
+      if (end >= bytes.end) return;
     }
   }
 
@@ -60,11 +61,17 @@ class DirtyLines {
   };
   using Stretches = std::map<Address, Stretch>;  // By end.
 
+  // The first that ends after the address.
+  Stretches::iterator FirstFrom(Address address) {
+    const bool isLatest = latest_ != stretches_.end() && latest_->first == LineAt(address).end;
+    return isLatest ? latest_ : stretches_.upper_bound(address);
+  }
   Stretches::iterator Find(Address line);
   DirtyLine& Isolate(Stretches::iterator stretch, Address line);
   void JoinBelow(Stretches::iterator stretch);
 
   Stretches stretches_;
+  Stretches::iterator latest_ = stretches_.end();  // The line that was changed last.
   Interval hull_;
   std::vector<std::vector<Interval>> uncleaned_;  // By core.
 };
