@@ -84,6 +84,9 @@
 #endif
 #define __callee__ __aicore__
 #define __launch_bounds__(threads) __attribute__((annotate("ascsim.thread_bound", static_cast<uint32_t>(threads))))
+#ifdef ASCSIM_SIMT
+#define LAUNCH_BOUND(threads) __launch_bounds__(threads)
+#endif
 #define __maxnreg__(registers) __launch_bounds__(::ascsim::ThreadsWith(registers))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 
