@@ -51,8 +51,8 @@ DefinedTensor ReadDefinedTensor(const OperatorSource& source, TokenSpan statemen
       std::ranges::find(kTypeSpellings, FirstListed(source, statement, "DataType", "DT_"), &TypeSpelling::code);
   if (type != std::end(kTypeSpellings)) tensor.type = static_cast<DataType>(type - kTypeSpellings);
   const std::string_view listed = FirstListed(source, statement, "Format", "FORMAT_");
-  for (const std::string format : kTensorFormats) {
-    if (listed == "FORMAT_" + format) tensor.format = format;
+  for (const char* format : kTensorFormats) {
+    if (listed == std::string("FORMAT_") + format) tensor.format = format;
   }
   return tensor;
 }
