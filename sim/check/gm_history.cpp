@@ -24,6 +24,7 @@ bool GmHistory::Extend(LoggedRead& read, const Footprint& footprint, const Recor
   Shape& shape = read.footprint.shape;
   if (read.record.place != access.place || !read.record.SameAgent(access) || shape.bytes != footprint.shape.bytes)
     return false;
+  if (read.record.afterWrite != access.afterWrite) return false;
   const auto distance = static_cast<int64_t>(footprint.address - read.footprint.address);
   const uint32_t epochs = access.epoch - read.record.epoch;
   if (shape.inner.count == 1 && distance == 0) {
@@ -52,8 +53,30 @@ void GmHistory::Log(Region& region, const Footprint& footprint, Interval hull, c
   if (region.log.size() >= region.compactAt) Compact(region);
 }
 
+void GmHistory::SetLoneReadsAside(Region& region) {
+  std::vector<LoneRead>& reads = region.loneReads;
+  std::erase_if(region.log, [&](const LoggedRead& read) {
+    // Any two scalar reads look like a pattern.
+    if (read.footprint.shape.Runs() > (read.record.pipe == Pipe::S ? 3 : 1)) return false;
+    Record record = read.record;
+    read.footprint.ForEachRun([&](Interval run) {
+      reads.push_back({run.begin, run.Size(), record});
+      record.epoch += read.epochStep;
+    });
+    return true;
+  });
+  if (reads.size() <= 2 * region.distinctLoneReads) return;
+  const auto pattern = [](const LoneRead& read) {
+    return std::tie(read.address, read.record.core, read.record.pipe, read.bytes);
+  };
+  std::ranges::sort(reads, {}, [&](const LoneRead& read) { return std::tuple(pattern(read), ~read.record.epoch); });
+  reads.erase(std::ranges::unique(reads, {}, pattern).begin(), reads.end());
+  region.distinctLoneReads = reads.size();
+}
+
 // A pipe's later read of the same bytes stands for its earlier ones, so memory does not grow with a longer run.
 void GmHistory::Compact(Region& region) {
+  SetLoneReadsAside(region);
   const auto pattern = [](const LoggedRead& read) {
     const Shape& shape = read.footprint.shape;
     return std::tie(read.record.core, read.record.pipe, read.footprint.address, shape.bytes, shape.inner.count,
@@ -66,17 +89,21 @@ void GmHistory::Compact(Region& region) {
   region.log.erase(std::ranges::unique(region.log, {}, pattern).begin(), region.log.end());
   region.compactAt = std::max(region.compactAt, region.log.size() * 2);
 
-  // Random reads never repeat a pattern, whereas pages are bounded by the size of the data.
-  if (region.log.size() > (1 << 14) + region.bytes.Size() / 16 / sizeof(LoggedRead)) {
+  // Reads of ever new shapes repeat no pattern, whereas pages are bounded by the size of the data and its readers.
+  const uint64_t size = region.bytes.Size();
+  if (region.log.size() > (1 << 18) + size / 16 / sizeof(LoggedRead) ||
+      region.distinctLoneReads > (1 << 18) + 16 * size)
     Replay(region);
-    region.inPages = region.bytes;
-  }
 }
 
 void GmHistory::Replay(Region& region) {
+  const auto ignore = [](const Record&, Interval) {};
+  for (const LoneRead& read : region.loneReads) pages_.Add({read.address, {read.bytes}}, read.record, ignore);
+  region.loneReads.clear();
+  region.distinctLoneReads = 0;
   for (LoggedRead& read : region.log) {
     read.footprint.ForEachRun([&](Interval run) {
-      pages_.Add({run.begin, {run.Size()}}, read.record, [](const Record&, Interval) {});
+      pages_.Add({run.begin, {run.Size()}}, read.record, ignore);
       read.record.epoch += read.epochStep;
     });
   }

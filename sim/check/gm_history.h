@@ -1,7 +1,7 @@
 // The history of GM during one launch.
 //
 // Most of GM is only read, often in small pieces and by every core. Such reads go to a compact log, and enter the
-// paged history only if a write ever comes near them.
+// paged history only if a later write comes near them.
 #pragma once
 
 #include <map>
@@ -24,10 +24,16 @@ class GmHistory {
     if (!region.bytes.Contains(hull)) [[unlikely]] {
       return footprint.ForEachRun([&](Interval run) { Add({run.begin, {run.Size()}}, access, meet); });
     }
-    if (!access.Writes() && !region.inPages.Overlaps(hull)) return Log(region, footprint, hull, access);
     if (access.Writes()) {
       if (region.logged.Overlaps(hull)) Replay(region);
-      region.inPages = region.inPages.Unite(hull);
+      region.written = region.written.Unite(hull);
+      region.readsSinceWrite = 0;
+    } else if (!region.written.Overlaps(hull)) {
+      return Log(region, footprint, hull, access);
+    } else if (++region.readsSinceWrite > kReadsOfFinishedData) {
+      const auto writes = [](const Record& earlier) { return earlier.Writes(); };
+      footprint.ForEachRun([&](Interval run) { pages_.ForEach(run, writes, meet); });
+      return Log(region, footprint, hull, access);
     }
     pages_.Add(footprint, access, meet);
   }
@@ -35,7 +41,7 @@ class GmHistory {
   // As PagedHistory::ForEach, for writes only.
   template <class Wanted, class Visit>
   void ForEachWrite(Interval run, Wanted wanted, Visit visit) {
-    if (!RegionAt(run.begin).inPages.Overlaps(run)) return;
+    if (!RegionAt(run.begin).written.Overlaps(run)) return;
     pages_.ForEach(run, [&](const Record& record) { return record.Writes() && wanted(record); }, visit);
   }
 
@@ -43,18 +49,30 @@ class GmHistory {
   void Clear();
 
  private:
+  // After so many reads in a row, a write is unlikely to come soon.
+  static constexpr uint64_t kReadsOfFinishedData = 64;
+
   // One read, or scalar reads that step evenly through both addresses (the inner repeat) and epochs.
   struct LoggedRead {
     Footprint footprint;
     Record record;
     uint32_t epochStep = 0;
   };
+  // A third of that size, for reads that follow no pattern.
+  struct LoneRead {
+    Address address;
+    uint64_t bytes;
+    Record record;
+  };
   struct Region {
     Interval bytes;
-    Interval inPages;  // Reads that overlap this may have something to meet.
+    Interval written;  // Reads that overlap this may have something to meet.
     Interval logged;
     std::vector<LoggedRead> log;
     size_t compactAt = 1024;
+    std::vector<LoneRead> loneReads;
+    size_t distinctLoneReads = 0;
+    uint64_t readsSinceWrite = 0;
   };
 
   Region& RegionAt(Address address) {
@@ -63,6 +81,7 @@ class GmHistory {
   Region& FindRegion(Address address);
   void Log(Region& region, const Footprint& footprint, Interval hull, const Record& access);
   static bool Extend(LoggedRead& read, const Footprint& footprint, const Record& access);
+  static void SetLoneReadsAside(Region& region);
   void Compact(Region& region);
   void Replay(Region& region);
 

@@ -1,5 +1,5 @@
 # `tools/dev bench` builds and runs these. Each native_*.cpp is the baseline of the .asc file of the same name.
-add_executable(ascsim_bench EXCLUDE_FROM_ALL main.cpp families.cpp process.cpp)
+add_executable(ascsim_bench EXCLUDE_FROM_ALL main.cpp process.cpp tables.cpp)
 target_link_libraries(ascsim_bench PRIVATE ascsim_options)
 target_compile_definitions(ascsim_bench PRIVATE ASCSIM_BENCH_DIR="${CMAKE_CURRENT_SOURCE_DIR}"
   ASCSIM_BENCH_BUILD_DIR="${CMAKE_CURRENT_BINARY_DIR}" ASCSIM_COMMAND="$<TARGET_FILE:ascsim>" ASCSIM_LLVM="${ASCSIM_LLVM}")

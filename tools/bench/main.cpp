@@ -8,8 +8,8 @@
 #include <random>
 #include <sstream>
 
-#include "tools/bench/families.h"
 #include "tools/bench/process.h"
+#include "tools/bench/tables.h"
 
 namespace ascsim::bench {
 namespace {

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "sim/check/dirty_lines.h"
-#include "sim/check/paged_history.h"
+#include "sim/check/gm_history.h"
 
 namespace ascsim {
 namespace {
@@ -62,6 +62,25 @@ TEST_CASE("paged history meets the accesses that a history of single bytes does"
       history.Add(footprint, access, [&](const Record& earlier, Interval shared) { Note(met, earlier, shared); });
       if (met != model.Add(footprint, access)) FAIL("loop " << loop);
     }
+  }
+}
+
+TEST_CASE("a write meets the latest of each core's logged reads, and they meet the write before") {
+  std::mt19937 random(3);
+  GlobalMemory gm(1 << 20);
+  const Address table = gm.Allocate(256);
+  GmHistory history(gm);
+  ByteHistory model;
+  for (Epoch epoch = 1; epoch <= 12000; ++epoch) {
+    Record access{.epoch = epoch, .core = static_cast<CoreId>(epoch / 7 % 3)};
+    Footprint footprint{table + random() % 64 * 4, {4}};
+    if (epoch % 6000 == 0) {
+      access.mode = AccessMode::Write;
+      footprint = {table, {256}};
+    }
+    Met met;
+    history.Add(footprint, access, [&](const Record& earlier, Interval shared) { Note(met, earlier, shared); });
+    if (met != model.Add(footprint, access)) FAIL("epoch " << epoch);
   }
 }
 

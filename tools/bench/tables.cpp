@@ -1,4 +1,4 @@
-#include "tools/bench/families.h"
+#include "tools/bench/tables.h"
 
 #include <fmt/format.h>
 
@@ -96,7 +96,7 @@ int MeasureFamilies(const std::vector<std::string>& names) {
       });
     }
   }
-  fmt::print("\n| Pattern | Rows | ms | Against a tenth | Checker's memory |\n|---|--:|--:|--:|--:|\n");
+  fmt::print("\n| Pattern | Rows | ms | Against a tenth | Added memory |\n|---|--:|--:|--:|--:|\n");
   for (const Pattern& pattern : kPatterns) measure(pattern.name, [&] { succeeded &= PrintPattern(pattern); });
 
   if (unknown.empty()) return succeeded ? 0 : 1;
