@@ -30,15 +30,16 @@ enum class FindingKind : uint8_t {
   RedundantSync,
   AutoSync,
   Advice,
+  SlowAccess,
 };
-inline constexpr unsigned kFindingKindCount = Index(FindingKind::Advice) + 1;
+inline constexpr unsigned kFindingKindCount = Index(FindingKind::SlowAccess) + 1;
 
 constexpr const char* NameOf(FindingKind kind) {
   constexpr const char* kNames[kFindingKindCount] = {
       "race-raw",       "race-war",      "race-waw",        "deadlock",   "flag-double-set", "flag-leak",
       "flag-overflow",  "out-of-bounds", "misaligned",      "capacity",   "uninitialized",   "bad-parameter",
       "truncated-copy", "queue-misuse",  "cache-coherence", "state-leak", "runaway",         "crash",
-      "redundant-sync", "auto-sync",     "advice"};
+      "redundant-sync", "auto-sync",     "advice",          "slow-access"};
   return kNames[Index(kind)];
 }
 

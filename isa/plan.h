@@ -38,6 +38,9 @@ struct Work {
   uint8_t destinations = 1;  // The buffers that it writes at once, each over a path of its own.
 
   SlicedWork* sliced = nullptr;  // A block of SIMT threads, which the plan's attachment keeps alive.
+  struct ThreadTraffic {         // Its bytes in GM, once it has run.
+    uint64_t read, readInLines, written, writtenInLines;
+  } threadTraffic = {};
   bool ReachesGm() const {
     return sliced != nullptr || (category == Category::Dma && (from == Space::Gm || to == Space::Gm));
   }

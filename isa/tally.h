@@ -97,6 +97,11 @@ struct Tally {
       hbmBytes += event.hbmBytes;
       return;
     }
+    if (work.sliced != nullptr) [[unlikely]] {
+      gmRead += {work.threadTraffic.read, work.threadTraffic.readInLines};
+      gmWritten += {work.threadTraffic.written, work.threadTraffic.writtenInLines};
+      hbmBytes += event.hbmBytes;
+    }
     Arithmetic& unit = event.category == Category::Cube ? cube : vector;
     unit.operations += work.operations;
     unit.slots += work.slots;

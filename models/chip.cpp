@@ -92,7 +92,8 @@ double Chip::OverheadUs() const {
 void Chip::StartNextBlock(size_t team) {
   const std::span cores = std::span(active_).subspan(team * teamSize_, teamSize_);
   Cycle time = nextBlockAt_;
-  for (const Core* core : cores) time = std::max(time, core->Now());
+  const Cycle setup = nextBlock_ == team ? 0 : environment_.spec.launch.laterSetup;
+  for (const Core* core : cores) time = std::max(time, core->Now() + setup);
   for (Core* core : cores) environment_.program->PrepareBlock(*core);
   for (Core* core : cores) core->StartBlock(nextBlock_, time);
   ++nextBlock_;

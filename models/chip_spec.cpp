@@ -133,7 +133,8 @@ LaunchSpec ReadLaunch(JsonReader reader) {
                           .perGroupUs = reader.Number("per_group_us", 0, 1e6),
                           .blockInterval = WholeCycles(reader, "block_interval"),
                           .setup = WholeOr(reader, "setup", 0),
-                          .setupPerGroup = WholeOr(reader, "setup_per_group", 0)};
+                          .setupPerGroup = WholeOr(reader, "setup_per_group", 0),
+                          .laterSetup = WholeOr(reader, "later_setup", 0)};
   Finish(reader);
   return launch;
 }
@@ -219,6 +220,7 @@ SimtSpec ReadSimt(JsonReader reader) {
                       .perWarpStart = Cycles(reader, "per_warp_start"),
                       .barrier = Cycles(reader, "barrier"),
                       .exchange = Cycles(reader, "exchange"),
+                      .fence = Cycles(reader, "fence"),
                       .clockMegahertz = reader.Number("clock_megahertz", 1, 1e5),
                       .ubLatency = Cycles(reader, "ub_latency"),
                       .ubPass = Cycles(reader, "ub_pass"),

@@ -69,6 +69,7 @@ struct LaunchSpec {
   uint32_t blockInterval;  // Cycles between the starts of two blocks, on the whole chip.
   uint32_t setup;          // Cycles of each core,
   uint32_t setupPerGroup;  // and more for each other group that fetches the same code and arguments.
+  uint32_t laterSetup;     // Cycles before each further block of a core.
 };
 
 struct ScalarSpec {

@@ -21,6 +21,7 @@ struct SimtSpec {
   double perWarpStart;
   double barrier;
   double exchange;
+  double fence;           // For the whole device, once the warp's stores have landed.
   double clockMegahertz;  // The rate at which a thread's clock() counts.
 
   double ubLatency;

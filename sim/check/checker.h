@@ -76,6 +76,8 @@ class Checker final : public Executor {
   void BeginThreadAccesses(const Execution& execution, const ThreadOrder& order);
   void TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, bool changedMemory, const ThreadOrder& order);
   void EndThreadAccesses(const ThreadOrder& order);
+  // A volatile access of the scalar unit while threads run: a store releases to them, and a load acquires.
+  void SignalThreads(Core& core, Interval bytes, bool writes);
   Shadows& AllShadows() { return shadows_; }
 
   // The kernel makes a scalar store only after AccessScalar has returned, so a race on it is judged at the next call.

@@ -51,6 +51,15 @@ void Checker::TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, 
   if (changedMemory) suspects_.MarkChangedFrom(known - (known != 0));
 }
 
+void Checker::SignalThreads(Core& core, Interval bytes, bool writes) {
+  FinishBacklog(core);
+  if (!writes) return core.ImportClock(releasedByThreads_);
+  shadows_.Of(core, Space::Ub).written.Add(OffsetsOf(bytes));
+  Clock clock = core.Scalar().clock;
+  clock[Pipe::S] = core.Scalar().issued;
+  releasedByThreads_ = Join(releasedByThreads_, clock.Export(core.Id()));
+}
+
 void Checker::EndThreadAccesses(const ThreadOrder& order) {
   const Execution& execution = *execution_;
   ReportOutcome(execution);

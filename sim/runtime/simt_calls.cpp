@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "models/dispatch.h"
 #include "sim/runtime/kernel_runner.h"
 #include "sim/simt/unit.h"
 
@@ -14,6 +15,7 @@ const Opcode kSimtFunction("SimtFunction", "vector");
 class QueuedBlock final : public SlicedWork {
  public:
   QueuedBlock(Unit& unit, Work& work, Block block, uint32_t argumentBytes) : unit_(unit), work_(work), block_(block) {
+    ++unit_.queuedBlocks;
     if (argumentBytes == 0) return;
     arguments_.resize(CeilDiv(argumentBytes, sizeof(Storage)));
     block_.call.arguments = std::memcpy(arguments_.data(), block.call.arguments, argumentBytes);
@@ -24,6 +26,8 @@ class QueuedBlock final : public SlicedWork {
     const std::optional<Slice> slice = unit_.RunSlice(execution);
     work_.operations = unit_.Counts().ofLanes;
     work_.slots = unit_.Counts().ofWarps * kLanes;
+    work_.threadTraffic = unit_.Counts().traffic;
+    if (!slice) --unit_.queuedBlocks;
     return slice;
   }
 
@@ -91,8 +95,35 @@ void Dispatch(const BlockCall& call, uint32_t argumentBytes, uint32_t bound, boo
   core.Dispatch(&kEndOfBlock, &end, &kFree, place);
 }
 
+// Null unless the access is to UB while threads are at work there. It then waits for no pipe, and races by design.
+void* ShareWithThreads(const void* pointer, uint64_t bytes, bool writes) {
+  KernelRunner& runner = KernelRunner::Current();
+  Core& core = runner.RunningCore();
+  const auto address = reinterpret_cast<Address>(pointer);
+  const Interval usable{LocalAddress(Space::Ub, 0), LocalAddress(Space::Ub, ThisCore().usableUbBytes)};
+  if (!usable.Contains({address, address + bytes}) || !runner.SimtUnits().AreAtWork(core)) return nullptr;
+  const PlaceId place = runner.Arrive();
+  const ScalarSpec& costs = runner.environment.spec.scalar;
+  const Category category = writes ? Category::ScalarUbWrite : Category::ScalarUbRead;
+  core.RunOnScalar({writes ? "Store" : "Load", place, category, Pipe::S}, nullptr,
+                   writes ? costs.ubWrite : costs.ubRead, 0, runner.environment.isObserved);
+  core.SyncWithOtherCores();
+  runner.checker.SignalThreads(core, {address, address + bytes}, writes);
+  return HostMemory(core, address);
+}
+
 }  // namespace
 }  // namespace ascsim::simt
+
+void* ascsimSimtSharedLoad(const void* address, uint64_t bytes) {
+  void* host = ascsim::simt::ShareWithThreads(address, bytes, /*writes=*/false);
+  return host != nullptr ? host : ascsimLoad(address, bytes);
+}
+
+void* ascsimSimtSharedStore(void* address, uint64_t bytes) {
+  void* host = ascsim::simt::ShareWithThreads(address, bytes, /*writes=*/true);
+  return host != nullptr ? host : ascsimStore(address, bytes);
+}
 
 namespace ascsim::rt {
 

@@ -109,6 +109,35 @@ void BlockFindings::ReportMisaligned(const Point& point, uint32_t rank, Address 
   });
 }
 
+void BlockFindings::ReportDroppedWait(Site& site) {
+  const PlaceId place = environment_.places.Enter(caller_, site);
+  environment_.findings.Add({FindingKind::CacheCoherence, Severity::Warning, place}, [&](Finding& finding) {
+    finding.message =
+        "this loop only repeats a load that is not volatile, so a compiler may drop it, and it did not wait";
+    finding.fix = "read through a volatile pointer, or with asc_ldcg";
+    finding.locations = {{place, ""}};
+  });
+}
+
+void BlockFindings::NoteScattered(const Point& point, size_t lines) {
+  const PlaceId place = PlaceOf(point);
+  environment_.findings.Add({FindingKind::SlowAccess, Severity::Note, place}, [&](Finding& finding) {
+    finding.message =
+        fmt::format("the lanes of one warp touch {} lines of GM here, each with a request of its own", lines);
+    finding.fix = "let neighbouring threads use neighbouring elements, or rearrange the data in UB";
+    finding.locations = {{place, ""}};
+  });
+}
+
+void BlockFindings::NoteBankConflict(const Point& point, uint32_t passes) {
+  const PlaceId place = PlaceOf(point);
+  environment_.findings.Add({FindingKind::SlowAccess, Severity::Note, place}, [&](Finding& finding) {
+    finding.message = fmt::format("{} lanes of one warp queue for the same subbank of UB here", passes);
+    finding.fix = "pad each row of the array by 8 bytes, or let neighbouring threads use neighbouring elements";
+    finding.locations = {{place, ""}};
+  });
+}
+
 void BlockFindings::ReportRunaway(const Point& point) {
   environment_.findings.Add(
       FindingKind::Runaway, PlaceOf(point),

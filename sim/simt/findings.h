@@ -32,6 +32,9 @@ class BlockFindings {
   void ReportBeyondUb(const Point& point, uint32_t rank, Interval bytes, uint32_t arrayBytes, uint32_t dynamicBytes);
   void ReportMisaligned(const Point& point, uint32_t rank, Address address);
   void ReportRunaway(const Point& point);
+  void ReportDroppedWait(Site& site);
+  void NoteScattered(const Point& point, size_t lines);
+  void NoteBankConflict(const Point& point, uint32_t passes);
 
   // "thread (3, 1) of block 7", with as many coordinates as are in use.
   std::string Thread(uint32_t rank) const;

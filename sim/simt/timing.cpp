@@ -19,21 +19,6 @@ uint32_t RoundsOf(const Step& step, const Request& request) {
   return most;
 }
 
-// Words in different rows of one subbank wait for each other. Lanes that want the same word get it together.
-uint32_t PassesOf(std::span<const Request> requests, uint32_t rowBytes) {
-  if (requests.size() == 1) return 1;
-  std::array<uint8_t, VectorSpec::kMostBanks * kBlockBytes / kSubbankBytes> words = {};
-  uint8_t most = 0;
-  for (const Request& request : requests) {
-    for (ByteMask rest = request.bytes; rest != 0;) {
-      const uint32_t first = FirstByte(rest) / kSubbankBytes * kSubbankBytes;
-      rest &= ~BytesBetween(first, first + kSubbankBytes);
-      most = std::max(most, ++words[((request.line + first) & (rowBytes - 1)) / kSubbankBytes]);
-    }
-  }
-  return most;
-}
-
 }  // namespace
 
 double& LineQueues::FreeAt(Address line) {
@@ -88,7 +73,7 @@ double BlockTiming::Pass(uint32_t warp, double now, const Step& step, std::span<
   WarpTimes& times = warps_[warp];
   switch (point.action) {
     case Action::Exchange: return issued + spec_.exchange;
-    case Action::DeviceFence:
+    case Action::DeviceFence: return std::max(issued, times.storesLandAt) + spec_.fence;
     case Action::Barrier: return std::max(issued, times.storesLandAt);
     default: break;
   }
@@ -113,8 +98,24 @@ double BlockTiming::Pass(uint32_t warp, double now, const Step& step, std::span<
   return inUb ? std::max(issued, unitFreeAt_) : std::max({issued, unitFreeAt_, storesFreeAt_ - spec_.storeBacklog});
 }
 
+// Words in different rows of one subbank wait for each other. Lanes that want the same word get it together.
+uint32_t BlockTiming::PassesOf(std::span<const Request> requests) const {
+  if (requests.size() == 1) return 1;
+  const uint32_t rowBytes = chip_.vector.bankGroups * kBlockBytes;
+  std::array<uint8_t, VectorSpec::kMostBanks * kBlockBytes / kSubbankBytes> words = {};
+  uint8_t most = 0;
+  for (const Request& request : requests) {
+    for (ByteMask rest = request.bytes; rest != 0;) {
+      const uint32_t first = FirstByte(rest) / kSubbankBytes * kSubbankBytes;
+      rest &= ~BytesBetween(first, first + kSubbankBytes);
+      most = std::max(most, ++words[((request.line + first) & (rowBytes - 1)) / kSubbankBytes]);
+    }
+  }
+  return most;
+}
+
 double BlockTiming::UseUb(double now, double issued, const Step& step, std::span<const Request> requests) {
-  double cycles = PassesOf(requests, chip_.vector.bankGroups * kBlockBytes) * PiecesOf(*step.point) * spec_.ubPass;
+  double cycles = PassesOf(requests) * PiecesOf(*step.point) * spec_.ubPass;
   if (step.point->action >= Action::Atomic) {
     uint32_t rounds = 0;
     for (const Request& request : requests) rounds = std::max(rounds, RoundsOf(step, request));
@@ -130,14 +131,14 @@ inline double BlockTiming::L2Latency(Address line, AccessMode mode) {
   return traffic.fetched != fetched ? spec_.hbmLatency : spec_.l2Latency;
 }
 
-inline double BlockTiming::LookUp(double now, const Point& point, size_t lines) {
+inline double BlockTiming::CyclesFor(const Point& point, size_t lines, double perLine) const {
   const bool isWide = std::min<uint32_t>(point.bytes, point.alignment) >= spec_.widestAccess;
-  const double perPiece = static_cast<double>(lines) * spec_.perLine * (isWide ? spec_.wideFactor : 1);
-  return Queue(unitFreeAt_, now, PiecesOf(point) * std::max(perPiece, spec_.perAccess));
+  const double perPiece = static_cast<double>(lines) * perLine * (isWide ? spec_.wideFactor : 1);
+  return PiecesOf(point) * std::max(perPiece, spec_.perAccess);
 }
 
 double BlockTiming::LoadFromGm(double now, double issued, const Point& point, std::span<const Request> requests) {
-  issued = std::max(issued, LookUp(now, point, requests.size()));
+  issued = std::max(issued, Queue(unitFreeAt_, now, CyclesFor(point, requests.size(), spec_.perLine)));
   double done = issued + spec_.hitLatency;
   bool missed = false;
   for (const Request& request : requests) {
@@ -156,7 +157,6 @@ double BlockTiming::LoadFromGm(double now, double issued, const Point& point, st
 }
 
 double BlockTiming::StoreToGm(double now, double issued, const Point& point, std::span<const Request> requests) {
-  const auto count = static_cast<double>(requests.size());
   for (const Request& request : requests) {
     bool hit = false;
     if (point.action == Action::Store) {
@@ -165,8 +165,9 @@ double BlockTiming::StoreToGm(double now, double issued, const Point& point, std
     }
     L2Latency(request.line, AccessMode::Write);
   }
-  issued = std::max(issued, LookUp(now, point, requests.size()));
-  return std::max(issued, Queue(storesFreeAt_, now, count * spec_.perStore)) + spec_.storeLatency;
+  issued = std::max(issued, Queue(unitFreeAt_, now, CyclesFor(point, requests.size(), spec_.perLine)));
+  return std::max(issued, Queue(storesFreeAt_, now, CyclesFor(point, requests.size(), spec_.perStore))) +
+         spec_.storeLatency;
 }
 
 double BlockTiming::UpdateGm(double issued, const Step& step, std::span<const Request> requests) {
@@ -186,7 +187,7 @@ double BlockTiming::UpdateGm(double issued, const Step& step, std::span<const Re
           std::max(finished, waitFor(atomics_.pairs.FreeAt(request.line & ~kPairedLineBit), spec_.pairedService));
     }
     const double latency = L2Latency(request.line, AccessMode::Atomic);
-    done = std::max(done, isPosted ? finished : std::max(finished, issued + latency));
+    done = std::max(done, isPosted ? finished : finished + latency);
   }
   return done;
 }

@@ -53,6 +53,8 @@ class BlockTiming {
 
   // The instructions that one point stands for.
   uint32_t InstructionsOf(const Point& point) const;
+  // How often UB is used for one instruction.
+  uint32_t PassesOf(std::span<const Request> requests) const;
 
  private:
   struct WarpTimes {
@@ -61,7 +63,7 @@ class BlockTiming {
   };
 
   uint32_t PiecesOf(const Point& point) const;
-  double LookUp(double now, const Point& point, size_t lines);
+  double CyclesFor(const Point& point, size_t lines, double perLine) const;
   double UseUb(double now, double issued, const Step& step, std::span<const Request> requests);
   double LoadFromGm(double now, double issued, const Point& point, std::span<const Request> requests);
   double StoreToGm(double now, double issued, const Point& point, std::span<const Request> requests);

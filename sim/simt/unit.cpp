@@ -112,9 +112,28 @@ inline void Unit::Access(uint32_t index, const Step& step) {
   }
   history_.Add(step, requests_, index, run.warp.Turn());
   if (requests_.empty()) return;
+  Account(step);
   if (action >= Action::Store) run.storingLanes |= step.lanes;
   talks_ |= action == Action::Poll || (action >= Action::Signal && SpaceOf(requests_.front().line) == Space::Gm);
   order_.acquires |= action == Action::Poll || action == Action::FetchingAtomic;
+}
+
+inline void Unit::Account(const Step& step) {
+  // An access is noted when it takes this many times the lines or passes that its bytes would need.
+  constexpr uint64_t kWasteful = 8;
+  uint64_t bytes = 0;
+  for (const Request& request : requests_) bytes += CountOf(request.bytes);
+  const uint64_t fewest = CeilDiv(uint64_t{kLanes} * step.point->bytes, kLineBytes);
+  if (SpaceOf(requests_.front().line) != Space::Gm) {
+    if (requests_.size() < kWasteful) return;
+    const uint32_t passes = timing_.PassesOf(requests_);
+    if (passes >= kWasteful * fewest) findings_.NoteBankConflict(*step.point, passes);
+    return;
+  }
+  const bool reads = step.point->action <= Action::Poll;
+  (reads ? counts_.traffic.read : counts_.traffic.written) += bytes;
+  (reads ? counts_.traffic.readInLines : counts_.traffic.writtenInLines) += requests_.size() * kLineBytes;
+  if (requests_.size() >= kWasteful * fewest) findings_.NoteScattered(*step.point, requests_.size());
 }
 
 inline void Unit::CheckAlignment(uint32_t index, const Step& step) {
@@ -240,4 +259,8 @@ Unit& Units::Of(const Core& core) {
 
 ascsim::simt::Resolved ascsimSimtResolve(ascsim::simt::Point* point, void* address) {
   return ascsim::simt::Unit::Resolve(*point, address);
+}
+
+void ascsimSimtDropWait(ascsim::Site* site, uint32_t wouldRepeat) {
+  if (wouldRepeat != 0) ascsim::simt::Unit::DropWait(*site);
 }

@@ -18,9 +18,10 @@ struct Block {
   uint32_t cacheBytes;
 };
 
-struct InstructionCounts {
-  uint64_t ofWarps = 0;
+struct Totals {
+  uint64_t ofWarps = 0;  // Instructions.
   uint64_t ofLanes = 0;
+  Work::ThreadTraffic traffic = {};
 };
 
 class Unit {
@@ -31,10 +32,13 @@ class Unit {
   // The block must live until RunSlice gives nothing.
   void Begin(const Block& block, Cycle now);
   std::optional<Slice> RunSlice(const Execution& execution);
-  InstructionCounts Counts() const { return counts_; }
+  const Totals& Counts() const { return counts_; }
+
+  uint32_t queuedBlocks = 0;  // Dispatched, and not yet over.
 
   // For the thread that is running, at an address that the point has not seen to be valid.
   static Resolved Resolve(Point& point, void* pointer);
+  static void DropWait(Site& site) { running_->findings_.ReportDroppedWait(site); }
 
  private:
   struct Ready {
@@ -51,6 +55,7 @@ class Unit {
   void Advance(Ready ready);
   void Access(uint32_t index, const Step& step);
   void CheckAlignment(uint32_t index, const Step& step);
+  void Account(const Step& step);
   void Stop(uint32_t index, const Step& step, double time);
   void PassBarrier();
   void HandOverFootprints();
@@ -79,7 +84,7 @@ class Unit {
   double time_ = 0;
   bool talks_ = false;
   Cycle sliceEnd_ = 0;
-  InstructionCounts counts_;
+  Totals counts_;
   Checker::ThreadOrder order_;
 };
 
@@ -91,6 +96,7 @@ class Units {
 
   void BeginLaunch();
   Unit& Of(const Core& core);
+  bool AreAtWork(const Core& core) const { return units_.contains(&core) && units_.at(&core).queuedBlocks != 0; }
 
  private:
   Environment& environment_;

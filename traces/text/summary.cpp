@@ -100,7 +100,8 @@ std::string RenderFindings(const Run& run, const SummaryOptions& options, Source
   std::string text;
   size_t faults = 0;
   for (const FindingRecord& finding : run.Findings()) {
-    const bool isShown = finding.severity == Severity::Note ? options.notes || finding.kind != FindingKind::AutoSync
+    const bool isShown = finding.severity == Severity::Note ? options.notes || (finding.kind != FindingKind::AutoSync &&
+                                                                                finding.kind != FindingKind::SlowAccess)
                                                             : ++faults <= kMaxFindings;
     if (isShown) text += RenderFinding(finding, sources, style) + '\n';
   }

@@ -116,4 +116,9 @@ extern ascsim::simt::Log ascsimSimtLog;
 void ascsimSimtRegister(ascsim::simt::Point* points, uint32_t count, uint32_t inCallees);
 ascsim::simt::Resolved ascsimSimtResolve(ascsim::simt::Point* point, void* address);
 void ascsimSimtLogIsFull();
+// In place of the branch that would repeat a loop with no effect.
+void ascsimSimtDropWait(ascsim::Site* site, uint32_t wouldRepeat);
+// In place of ascsimLoad and ascsimStore for the scalar unit's volatile accesses, through which it can talk to threads.
+void* ascsimSimtSharedLoad(const void* address, uint64_t bytes);
+void* ascsimSimtSharedStore(void* address, uint64_t bytes);
 }

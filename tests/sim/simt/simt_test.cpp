@@ -53,6 +53,7 @@ TEST_CASE("Each fault between threads is the only finding of its kernel, and its
                                               {"asserts", "crash", "error", ""},
                                               {"too-many-threads", "bad-parameter", "error", "__launch_bounds__(256)"},
                                               {"never-written", "uninitialized", "warning", "write these bytes"},
+                                              {"plain-wait", "cache-coherence", "warning", "volatile"},
                                               {"same-value", "race-waw", "warning", "atomic"},
                                               {"early-return", "deadlock", "warning", "every thread"}}));
   const RunResult faulty = RunThreads("faults", {name});
@@ -88,6 +89,7 @@ TEST_CASE("Scattered stores, bank conflicts, divergence, contention and uncached
   REQUIRE(result.IsClean());
   const nlohmann::json launches = nlohmann::json::parse(result.report).at("launches");
   REQUIRE(launches.size() == 10);
+  CHECK_THAT(result.report, Catch::Contains("touch 32 lines of GM") && Catch::Contains("16 lanes of one warp queue"));
   for (size_t pair = 0; pair < launches.size(); pair += 2) {
     CAPTURE(pair);
     CHECK(launches[pair + 1].at("cycles").get<double>() > 1.5 * launches[pair].at("cycles").get<double>());

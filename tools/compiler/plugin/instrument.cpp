@@ -214,7 +214,10 @@ class Instrumenter {
         builder_.CreateSub(builder_.CreatePtrToInt(pointer, builder_.getInt64Ty()), builder_.getInt64(kWindowBase));
     EnterRareBlock(builder_, builder_.CreateICmpULT(offset, builder_.getInt64(kWindowBytes)), *probe.instruction);
     if (!probe.storesSite) StoreSite(probe.site);
-    Value* checked = CallHook(builder_, access.writes ? "ascsimStore" : "ascsimLoad", builder_.getPtrTy(),
+    const char* hook = access.writes ? "ascsimStore" : "ascsimLoad";
+    if (probe.instruction->isVolatile() && any_of(module_, RunsInThreads))
+      hook = access.writes ? "ascsimSimtSharedStore" : "ascsimSimtSharedLoad";
+    Value* checked = CallHook(builder_, hook, builder_.getPtrTy(),
                               {pointer, builder_.CreateZExt(access.bytes, builder_.getInt64Ty())});
     BasicBlock* hooked = builder_.GetInsertBlock();
 

@@ -49,6 +49,7 @@ class PointPlanner {
   std::vector<PlannedPoint> Plan() {
     for (Loop* loop : to_vector(loops_)) simplifyLoop(loop, &dominators_, &loops_, nullptr, nullptr, nullptr, false);
     for (const Instruction* instruction : PollingInstructions(function_, plain_)) polling_.insert(instruction);
+    for (const Loop* loop : loops_.getLoopsInPreorder()) DropIfWithoutEffect(*loop);
     for (Instruction& instruction : instructions(function_)) {
       if (CallOf("ascsimSimtCharge", &instruction) || CallOf("ascsimSimtStop", &instruction) ||
           CallOf("ascsimSimtAccess", &instruction))
@@ -61,6 +62,24 @@ class PointPlanner {
   }
 
  private:
+  // C++ lets a compiler drop a loop that only waits on plain loads, and working kernels depend on the vendor's doing
+  // so.
+  void DropIfWithoutEffect(const Loop& loop) {
+    auto* branch = loop.getLoopLatch() ? dyn_cast<BranchInst>(loop.getLoopLatch()->getTerminator()) : nullptr;
+    if (!branch || !branch->isConditional() || !polling_.contains(branch) || !loop.getHeader()->phis().empty()) return;
+    const auto hasEffect = [](const Instruction& instruction) {
+      const auto* call = dyn_cast<CallInst>(&instruction);
+      return instruction.mayHaveSideEffects() && !(call && call->isInlineAsm());
+    };
+    if (any_of(loop.blocks(), [&](const BasicBlock* block) { return any_of(*block, hasEffect); })) return;
+    IRBuilder<> builder(branch);
+    const bool repeatsIfTrue = branch->getSuccessor(0) == loop.getHeader();
+    Value* repeats = builder.CreateICmpEQ(branch->getCondition(), builder.getInt1(repeatsIfTrue));
+    CallHook(builder, "ascsimSimtDropWait", builder.getVoidTy(),
+             {sources_.SiteOf(*branch), builder.CreateZExt(repeats, builder.getInt32Ty())});
+    branch->setCondition(builder.getInt1(!repeatsIfTrue));
+  }
+
   // The user's call from which library code was inlined.
   const DILocation* UsersFrameOf(const Instruction& instruction) {
     const DILocation* frame = instruction.getDebugLoc();
