@@ -152,14 +152,30 @@ class Rewriter {
     for (int angles = 0; index < tokens_.size() && !Is(index, ";"); ++index) {
       const Token& token = tokens_[index];
       if (token.directive != tokens_[qualifier].directive) return;
+      if (token == "__align__" || token == "alignas" || token == "__attribute__") {
+        for (int depth = 0; index + 1 < tokens_.size();) {
+          depth += int{Opens(tokens_[index + 1])} - int{Closes(tokens_[index + 1])};
+          ++index;
+          if (depth <= 0) break;
+        }
+        continue;
+      }
       if (angles == 0 && token.kind != Token::Kind::Name && token != "::" && token != "<") break;
       angles += int{token == "<"} - int{token == ">"};
     }
-    const bool isOneVariable = memory->space == "Ub" && index > qualifier + 2 && Is(index, ";");
+    const bool isOneVariable = memory->space == "Ub" && index > qualifier + 2 && StartsDeclaration(qualifier) &&
+                               (Is(index, ";") || Is(index, ","));
     if (!(Is(index, "[") || isOneVariable) || index == qualifier + 1 || !FollowsName(index)) return;
     const bool isDynamic = memory->space == "Ub" && Is(index + 1, "]") && !Is(index + 2, ",") && !Is(index + 2, ")");
     Insert(qualifier, isDynamic ? "ASCSIM_DYNAMIC_UB " : "ASCSIM_LOCAL_ARRAY(" + std::string(memory->space) + ") ",
            qualifier);
+  }
+
+  bool StartsDeclaration(size_t index) const {
+    if (!HasPrevious(index)) return true;
+    const Token& before = tokens_[index - 1];
+    return before == ";" || before == "{" || before == "}" ||
+           ((before == "static" || before == "volatile") && StartsDeclaration(index - 1));
   }
 
   // The bracket that opens the one at `close`.

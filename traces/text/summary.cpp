@@ -96,13 +96,16 @@ std::string RenderKernels(const Run& run, const SummaryOptions& options, Sources
   return text;
 }
 
+bool IsShownOnRequest(const FindingRecord& finding) {
+  return finding.kind == FindingKind::AutoSync || finding.kind == FindingKind::SlowAccess;
+}
+
 std::string RenderFindings(const Run& run, const SummaryOptions& options, Sources& sources, const Style& style) {
   std::string text;
   size_t faults = 0;
   for (const FindingRecord& finding : run.Findings()) {
-    const bool isShown = finding.severity == Severity::Note ? options.notes || (finding.kind != FindingKind::AutoSync &&
-                                                                                finding.kind != FindingKind::SlowAccess)
-                                                            : ++faults <= kMaxFindings;
+    const bool isShown =
+        finding.severity == Severity::Note ? options.notes || !IsShownOnRequest(finding) : ++faults <= kMaxFindings;
     if (isShown) text += RenderFinding(finding, sources, style) + '\n';
   }
   if (faults > kMaxFindings)
@@ -114,7 +117,7 @@ std::string Outcome(const Run& run, const SummaryOptions& options, const Style& 
   const size_t errors = run.Count(Severity::Error);
   const size_t warnings = run.Count(Severity::Warning);
   const size_t notes = run.Count(Severity::Note);
-  const bool hidesNotes = std::ranges::count(run.Findings(), FindingKind::AutoSync, &FindingRecord::kind) > 0;
+  const bool hidesNotes = std::ranges::any_of(run.Findings(), IsShownOnRequest);
   std::vector<std::string> parts;
   if (errors > 0) parts.push_back(style(Ink::Red, Plural(errors, "error")));
   if (warnings > 0) parts.push_back(style(Ink::Yellow, Plural(warnings, "warning")));

@@ -31,6 +31,7 @@ uint64_t Allocate(Value& array, Space space, uint64_t bytes, std::vector<Layout>
   for (const Layout& layout : layouts) {
     if (layout.reachable.contains(owner)) offset = std::max(offset, layout.ends[Index(space)]);
   }
+  offset = alignTo(offset, slot ? slot->getAlign() : cast<GlobalVariable>(array).getAlign().valueOrOne());
   for (Layout& layout : layouts) {
     if (layout.reachable.contains(owner)) layout.ends[Index(space)] = offset + RoundUp(bytes, kBlockBytes);
   }
