@@ -22,7 +22,7 @@ target_compile_definitions(ascsim_compiler PRIVATE ASCSIM_LLVM="${ASCSIM_LLVM}" 
 add_dependencies(ascsim_compiler ascsim_plugin)
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp sweep/*.cpp)
-add_executable(ascsim ${cli_sources})
+add_executable(ascsim main.cpp ${cli_sources})
 target_link_libraries(ascsim PRIVATE ascsim_compiler CLI11::CLI11)
 
 add_subdirectory(bench)
