@@ -47,5 +47,6 @@ inline constexpr DataTypeInfo kDataTypes[kDataTypeCount] = {
 constexpr const char* NameOf(DataType type) { return kDataTypes[Index(type)].name; }
 constexpr uint32_t BitsOf(DataType type) { return kDataTypes[Index(type)].bits; }
 constexpr uint64_t BytesOf(DataType type, uint64_t count = 1) { return (count * BitsOf(type) + 7) / 8; }
+constexpr uint32_t LanesInBlock(DataType type) { return kBlockBytes * 8 / BitsOf(type); }
 
 }  // namespace ascsim

@@ -2,7 +2,6 @@
 // Events of one pipe come in order; those of different pipes and cores do not, but a cause precedes its effect.
 #pragma once
 
-#include <span>
 #include <string>
 #include <vector>
 

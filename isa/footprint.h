@@ -28,6 +28,7 @@ struct Shape {
 
   // The same bytes in as few runs as the strides allow.
   Shape Coalesced() const;
+  uint64_t FewestRuns() const { return IsEmpty() ? 0 : Coalesced().Runs(); }
 };
 
 struct Interval {

@@ -34,7 +34,6 @@ class Chip final : public sc_core::sc_module {
   Environment& Shared() { return environment_; }
   MemorySystem& Memory() { return memory_; }
   CrossCoreUnit& CrossCore() { return crossCore_; }
-  const std::deque<LocalMemory>& LocalMemories() const { return localMemories_; }
 
  private:
   void AddGroup(uint16_t group);

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <bit>
 #include "isa/json_reader.h"
 
 namespace ascsim {
@@ -277,16 +278,19 @@ ChipSpec ReadChip(JsonReader reader) {
   return chip;
 }
 
+std::string LowerCase(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  return text;
+}
+
 fs::path Locate(const std::string& nameOrFile, const fs::path& from, const fs::path& builtinFolder) {
-  std::string name = nameOrFile;
-  std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  const std::string name = LowerCase(nameOrFile);
   if (name.ends_with(".json") || name.find('/') != std::string::npos) return from / nameOrFile;
   if (fs::exists(builtinFolder / (name + ".json"))) return builtinFolder / (name + ".json");
 
   std::set<std::string> names;
   for (const fs::directory_entry& entry : fs::directory_iterator(builtinFolder)) {
-    std::string part = ReadJsonFile(entry.path()).at("part");
-    std::ranges::transform(part, part.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string part = LowerCase(ReadJsonFile(entry.path()).at("part"));
     if (part == name || part == "ascend" + name) return entry.path();
     names.insert(entry.path().stem());
   }

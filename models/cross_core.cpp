@@ -67,7 +67,6 @@ void CrossCoreUnit::Increment(Core& target, bool isMode4, unsigned id, const Sig
     while (!counter.waits.empty() && counter.decrements - counter.waits.size() + 1 < needed) counter.waits.pop_front();
     if (counter.decrements < needed ||
         SlotOf(signal.clock, target.Id(), counter.waits.front().slot) < counter.waits.front().epoch) {
-      counter.overflowed = true;
       environment_.findings.Add(
           FindingKind::FlagOverflow, signal.cause.place,
           fmt::format("cross-core flag {} of {} can hold more than {} sets: nothing makes set {} come after wait {}",

@@ -42,7 +42,6 @@ class CrossCoreUnit {
     std::deque<Wait> waits;  // The latest ones.
     uint64_t increments = 0;
     uint64_t decrements = 0;
-    bool overflowed = false;
   };
   using CounterKey = std::tuple<CoreId, bool /*mode 4*/, unsigned /*id*/>;
 

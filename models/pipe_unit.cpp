@@ -1,6 +1,7 @@
 #include "models/pipe_unit.h"
 
 #include <functional>
+#include <utility>
 
 #include "models/pipe_steps.h"
 

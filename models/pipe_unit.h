@@ -4,7 +4,6 @@
 // while a pipe waits for another core or for GM.
 #pragma once
 
-#include <memory>
 #include <vector>
 
 #include "models/event_flags.h"

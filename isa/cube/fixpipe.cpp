@@ -229,8 +229,7 @@ void StoreMatrix(const Fixpipe& fixpipe, Machine& machine, Operand dst, const st
 void Fixpipe::Describe(Plan& plan) const {
   const Runs whole(*this);
   const uint64_t bytes = whole.shape.TotalBytes() + whole.tailBytes;
-  plan.Transfer(kFixpipe, dstType, SpaceOf(src.address), SpaceOf(dst.address), bytes,
-                whole.shape.IsEmpty() ? 0 : whole.shape.Coalesced().Runs());
+  plan.Transfer(kFixpipe, dstType, SpaceOf(src.address), SpaceOf(dst.address), bytes, whole.shape.FewestRuns());
   plan.work.bypassesL2 = bypassesL2;
   plan.work.destinations = split == kWhole ? 1 : 2;
   if (plan.arch == Arch::V2002) return plan.Unsupported("the 310P has no Fixpipe");

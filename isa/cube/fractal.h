@@ -13,7 +13,7 @@ inline constexpr uint32_t kResultColumns = 16;
 inline constexpr uint32_t kResultFractal = kFractalRows * kResultColumns;  // In elements.
 
 // C0 in the vendor's documents.
-constexpr uint32_t FractalColumns(DataType type) { return kBlockBytes * 8 / BitsOf(type); }
+constexpr uint32_t FractalColumns(DataType type) { return LanesInBlock(type); }
 
 // MX scales and sparse indices lie in buffers of their own, at a fixed fraction of their operand's offset.
 inline constexpr uint32_t kOperandBytesPerScale = 16;

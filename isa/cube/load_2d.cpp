@@ -21,8 +21,7 @@ struct Load {
 
   void Price(Plan& plan, const Opcode& opcode) const {
     const Shape read = move.SrcShape();
-    plan.Transfer(opcode, move.type, SpaceOf(src.address), SpaceOf(dst.address), read.TotalBytes(),
-                  read.IsEmpty() ? 0 : read.Coalesced().Runs());
+    plan.Transfer(opcode, move.type, SpaceOf(src.address), SpaceOf(dst.address), read.TotalBytes(), read.FewestRuns());
   }
   void Declare(Plan& plan, const char* role = "src") const {
     plan.Read(role, src, move.SrcShape());

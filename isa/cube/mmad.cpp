@@ -14,8 +14,6 @@ const Opcode kMmadHf32("Mmad", "cube.mmad.hf32");
 const Opcode kMmadMx("MmadMx", "cube.mmad");
 const Opcode kMmadSparse("MmadWithSparse", "cube.mmad");
 
-// An Mmad with this many result fractals has written the first before the next Mmad reads it.
-constexpr uint32_t kFractalsThatKeepOrder = 10;
 // A float holds a sum of this many products of bytes exactly.
 constexpr size_t kExactIntegerDepth = 256;
 
@@ -95,6 +93,11 @@ void SetStartValues(const Mmad& mmad, Machine& machine) {
 
 }  // namespace
 
+bool Mmad::AccumulatesInOrder() const {
+  constexpr uint32_t kFewestResultFractals = 10;
+  return (m / kFractalRows) * (n / kResultColumns) >= kFewestResultFractals;
+}
+
 void Mmad::Describe(Plan& plan) const {
   const uint32_t depth = FractalColumns(aType) * (kind == Kind::Sparse ? 2 : 1);
   const uint64_t products = ResultElements(*this) / kResultFractal * CeilDiv(k, depth);
@@ -108,7 +111,7 @@ void Mmad::Describe(Plan& plan) const {
   if (products == 0) return;
   CheckOperands(*this, plan);
   SetUnitFlag(plan, unitFlag);
-  plan.accumulatesInOrder = (m / kFractalRows) * (n / kResultColumns) >= kFractalsThatKeepOrder;
+  plan.accumulatesInOrder = AccumulatesInOrder();
   MmadOperand::Left(*this, plan.arch).Declare(plan);
   MmadOperand::Right(*this).Declare(plan);
   DeclareResult(*this, plan);

@@ -22,6 +22,9 @@ struct Mmad {
   };
 
   ASCSIM_INSTRUCTION();
+  // Whether it is long enough to have written its first sums before the next Mmad reads them.
+  bool AccumulatesInOrder() const;
+
   Operand c, a, b, start;
   DataType cType, aType, bType;
   uint32_t m, n, k;

@@ -91,7 +91,7 @@ void NdToNz::Describe(Plan& plan) const {
                       {columnMajor ? columns : rows, sizes.srcStride},
                       {matrices, sizes.srcMatrixStride}};
   plan.Transfer(columnMajor ? kDnToNz : kNdToNz, type, SpaceOf(src.address), SpaceOf(dst.address), read.TotalBytes(),
-                read.IsEmpty() ? 0 : read.Coalesced().Runs());
+                read.FewestRuns());
   plan.work.bypassesL2 = bypassesL2;
   if (read.IsEmpty()) return;
   if ((columnMajor || smallC0) && plan.arch != Arch::V3510) {

@@ -1,7 +1,5 @@
 #include "isa/cube/result_copy.h"
 
-#include <cstring>
-
 #include "isa/cube/quantize.h"
 #include "isa/machine.h"
 #include "isa/numbers/float_format.h"

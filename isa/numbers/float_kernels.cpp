@@ -5,8 +5,6 @@
 #define HWY_TARGET_INCLUDE "isa/numbers/float_kernels.cpp"
 #include <hwy/foreach_target.h>
 
-#include <utility>
-
 #include "isa/numbers/float_math-inl.h"
 #include "isa/numbers/kernel_table.h"
 #include "isa/numbers/reduce.h"

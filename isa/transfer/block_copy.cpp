@@ -1,7 +1,5 @@
 #include "isa/transfer/block_copy.h"
 
-#include <cstring>
-
 #include "isa/transfer/store.h"
 
 namespace ascsim {

@@ -1,7 +1,6 @@
 #include "isa/vector/cast.h"
 
 #include <cmath>
-#include <cstring>
 
 #include "isa/numbers/convert.h"
 #include "isa/numbers/elementwise.h"

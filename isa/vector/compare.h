@@ -1,4 +1,4 @@
-// Instructions that make or use one bit for each lane.
+// Comparisons, which make one bit for each lane, and the selection that uses those bits.
 #pragma once
 
 #include "isa/instruction.h"
@@ -42,21 +42,6 @@ struct CompareMaskMove {
 
   Operand memory;
   bool toRegister;
-};
-
-// Packs the lanes whose bit is set, and leaves their number in the registers.
-struct Compaction {
-  ASCSIM_INSTRUCTION();
-
-  DataType type;
-  bool builtIn;
-  uint8_t pattern;  // The built-in one.
-  bool counted;     // `count` lanes in each repeat, or on the 310P in all.
-  uint32_t count;
-  uint16_t repeats;
-  uint8_t bitsStride;
-  Operand dst, bits;
-  VectorOperand src;
 };
 
 }  // namespace ascsim

@@ -99,7 +99,7 @@ void BlockPadding::Describe(Plan& plan) const {
 }
 
 void BlockPadding::Execute(Machine& machine) const {
-  const uint32_t bits = BitsOf(type), blockLanes = kBlockBytes * 8 / bits;
+  const uint32_t bits = BitsOf(type), blockLanes = LanesInBlock(type);
   const Walk walk(lanes, bits);
   walk.Map(machine, walk.StreamOf(dst, bits), AccessMode::Write, walk.StreamOf(src, bits), {}, false,
            [&](const Walk::Span& span) {

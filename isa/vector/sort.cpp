@@ -1,6 +1,7 @@
 #include "isa/vector/sort.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <numeric>
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "../common/npy.h"
+#include "../common/inputs.h"
 
 namespace kernels::matmul {
 namespace {
@@ -62,13 +62,7 @@ double Activate(const Plan& plan, const std::vector<double>& row, size_t column)
 
 Problem MakeProblem(const Options& options, const Plan& plan) {
   options.Exclude("load", {"seed"});
-  Random random(options.Integer("seed", 0, UINT32_MAX));
-  const auto input = [&](const char* name, const Format& format, const Shape& shape, double low, double high) {
-    Array array = options.Has("load") ? NpyFolder(options.Text("load")).Load(name, format, shape)
-                                      : random.Uniform(format, shape, low, high);
-    if (options.Has("save")) NpyFolder(options.Text("save")).Save(name, array);
-    return array;
-  };
+  Inputs inputs(options);
   const Tiling& tiling = plan.tiling;
   const size_t m = tiling.m;
   const size_t n = tiling.n;
@@ -84,27 +78,27 @@ Problem MakeProblem(const Options& options, const Plan& plan) {
   const bool isInt8 = tiling.input == Input::Int8;
   const Shape bShape = perGroup(tiling.transposeB ? Shape{n, k} : Shape{k, n});
   Problem problem;
-  problem.a = input("a", plan.InputFormat(), tiling.transposeA ? Shape{k, m} : Shape{m, k}, -range, range);
+  problem.a = inputs.Take("a", plan.InputFormat(), tiling.transposeA ? Shape{k, m} : Shape{m, k}, -range, range);
   if (tiling.dequantiseB) {
-    problem.b = input("b", kInt8, bShape, -128, 127);
-    problem.bScale = input("b_scale", kFloat16, perGroup({n}), shrink / 128, shrink / 64);
+    problem.b = inputs.Take("b", kInt8, bShape, -128, 127);
+    problem.bScale = inputs.Take("b_scale", kFloat16, perGroup({n}), shrink / 128, shrink / 64);
   } else {
     const double bRange = isInt8 || plan.IsMx() ? range : range * shrink;
-    problem.b = input("b", plan.InputFormat(), bShape, -bRange, bRange);
+    problem.b = inputs.Take("b", plan.InputFormat(), bShape, -bRange, bRange);
   }
   if (plan.IsMx()) {
     const size_t scales = DivideUp(k, kDepthPerScale);
-    problem.aScale = input("a_scale", kE8M0, {m, scales}, 0.25, 2);
-    problem.bScale = input("b_scale", kE8M0, perGroup({n, scales}), shrink / 4, shrink * 2);
+    problem.aScale = inputs.Take("a_scale", kE8M0, {m, scales}, 0.25, 2);
+    problem.bScale = inputs.Take("b_scale", kE8M0, perGroup({n, scales}), shrink / 4, shrink * 2);
   }
   const double columnUnit = isInt8 ? shrink : 1;
   const double rowUnit = plan.Has(kColumnScale) ? 1 : columnUnit;
-  if (plan.Has(kRowScale)) problem.rowScale = input("row_scale", kFloat32, {m}, rowUnit / 2, rowUnit * 2);
+  if (plan.Has(kRowScale)) problem.rowScale = inputs.Take("row_scale", kFloat32, {m}, rowUnit / 2, rowUnit * 2);
   if (plan.Has(kColumnScale)) {
-    problem.columnScale = input("column_scale", kFloat32, perGroup({n}), columnUnit / 2, columnUnit * 2);
+    problem.columnScale = inputs.Take("column_scale", kFloat32, perGroup({n}), columnUnit / 2, columnUnit * 2);
   }
-  if (plan.Has(kBias)) problem.bias = input("bias", kFloat32, perGroup({n}), -1, 1);
-  if (plan.Has(kResidual)) problem.residual = input("residual", kFloat32, {m, plan.OutputColumns()}, -1, 1);
+  if (plan.Has(kBias)) problem.bias = inputs.Take("bias", kFloat32, perGroup({n}), -1, 1);
+  if (plan.Has(kResidual)) problem.residual = inputs.Take("residual", kFloat32, {m, plan.OutputColumns()}, -1, 1);
   return problem;
 }
 

@@ -38,10 +38,10 @@ int Decode(const Options& options, Device& device) {
   std::vector<KeysAndValues> histories;
   for (uint32_t layer = 0; layer < kLayers; ++layer) {
     const std::string prefix = "layer" + std::to_string(layer);
-    histories.push_back({inputs.Take(prefix + "_keys", {kHistory, kWidth}, -2, 2).Values(),
-                         inputs.Take(prefix + "_values", {kHistory, kWidth}, -2, 2).Values()});
+    histories.push_back({inputs.Take(prefix + "_keys", kFloat32, {kHistory, kWidth}, -2, 2).Values(),
+                         inputs.Take(prefix + "_values", kFloat32, {kHistory, kWidth}, -2, 2).Values()});
   }
-  const Array x = inputs.Take("x", {kWidth}, -1, 2);
+  const Array x = inputs.Take("x", kFloat32, {kWidth}, -1, 2);
 
   const Buffers<uint8_t*> buffers{device.Upload(x),
                                   device.Upload(PackMatrices(layers, techniques)),
@@ -65,7 +65,7 @@ int Prefill(const Options& options, Device& device) {
   options.Exclude("prefill", {"resident", "folded-norm", "fused-ffn", "split-history", "parts", "early-query"});
   Inputs inputs(options);
   const std::vector<LayerWeights> layers = TakeLayers(inputs, prefill::kLayers, prefill::kWidth, prefill::kHidden);
-  const Array x = inputs.Take("x", {prefill::kSequences, prefill::kTokens, prefill::kWidth}, -1, 2);
+  const Array x = inputs.Take("x", kFloat32, {prefill::kSequences, prefill::kTokens, prefill::kWidth}, -1, 2);
 
   const auto upload = [&](const Doubles& values) { return device.Upload(AsFloats(values)); };
   const auto norm = [&](const LayerNorm& weights) {

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "../common/npy.h"
-
 namespace kernels::decode {
 namespace {
 
@@ -51,13 +49,6 @@ Doubles Attention(const double* query, const KeysAndValues& history, size_t widt
 
 }  // namespace
 
-Array Inputs::Take(const std::string& name, const Shape& shape, double low, double high) {
-  Array array = options_.Has("load") ? NpyFolder(options_.Text("load")).Load(name.c_str(), kFloat32, shape)
-                                     : random_.Uniform(kFloat32, shape, low, high);
-  if (options_.Has("save")) NpyFolder(options_.Text("save")).Save(name.c_str(), array);
-  return array;
-}
-
 Doubles Linear::Times(const Doubles& x) const {
   Doubles y(outputs);
   for (size_t i = 0; i < inputs; ++i) {
@@ -73,13 +64,13 @@ std::vector<LayerWeights> TakeLayers(Inputs& inputs, size_t layers, size_t width
   for (size_t layer = 0; layer < layers; ++layer) {
     const std::string prefix = "layer" + std::to_string(layer) + '_';
     const auto norm = [&](const char* name) {
-      return LayerNorm{inputs.Take(prefix + name + "_gamma", {width}, 0.5, 1.5).Values(),
-                       inputs.Take(prefix + name + "_beta", {width}, -0.5, 0.5).Values()};
+      return LayerNorm{inputs.Take(prefix + name + "_gamma", kFloat32, {width}, 0.5, 1.5).Values(),
+                       inputs.Take(prefix + name + "_beta", kFloat32, {width}, -0.5, 0.5).Values()};
     };
     const auto linear = [&](const char* name, size_t from, size_t to) {
       const double bound = std::sqrt(3.0 / static_cast<double>(from));  // It keeps the variance.
-      return Linear{from, to, inputs.Take(prefix + name + "_weight", {from, to}, -bound, bound).Values(),
-                    inputs.Take(prefix + name + "_bias", {to}, -0.5, 0.5).Values()};
+      return Linear{from, to, inputs.Take(prefix + name + "_weight", kFloat32, {from, to}, -bound, bound).Values(),
+                    inputs.Take(prefix + name + "_bias", kFloat32, {to}, -0.5, 0.5).Values()};
     };
     weights.push_back({norm("attention_norm"), linear("qkv", width, 3 * width), linear("output", width, width),
                        norm("ffn_norm"), linear("up", width, hidden), linear("down", hidden, width)});

@@ -2,22 +2,11 @@
 #pragma once
 
 #include "../common/array.h"
-#include "../common/options.h"
+#include "../common/inputs.h"
 
 namespace kernels::decode {
 
 using Doubles = std::vector<double>;
-
-// Arrays that are seeded or read from --load, and are written to --save.
-class Inputs {
- public:
-  explicit Inputs(const Options& options) : options_(options), random_(options.Integer("seed", 0, UINT32_MAX)) {}
-  Array Take(const std::string& name, const Shape& shape, double low, double high);
-
- private:
-  const Options& options_;
-  Random random_;
-};
 
 // y = x W + b
 struct Linear {

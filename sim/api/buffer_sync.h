@@ -7,7 +7,7 @@
 namespace ascsim {
 
 // On a chip, the scalar unit keeps a queue's books.
-inline void ChargeCall() { ascsimLive.scalarOps += ascsimLive.queueCallWeight; }
+inline void ChargeQueueCall() { ascsimLive.scalarOps += ascsimLive.queueCallWeight; }
 
 // Takes an id, unless the flag keeps one, and sets it.
 void Signal(BufferFlag& flag, PipePair pipes);

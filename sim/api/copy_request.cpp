@@ -50,7 +50,7 @@ void CopyBlocks(Operand dst, Operand src, const CopyRequest& request, bool bypas
 }
 
 void SetCopyLoops(CopyLoop* loops, CopyLoop inner, CopyLoop outer) {
-  if (CurrentSimulator().Chip().arch != Arch::V3510) Unsupported("this chip's copies have no loop mode");
+  if (CurrentChip().arch != Arch::V3510) Unsupported("this chip's copies have no loop mode");
   constexpr uint32_t kCountLimit = 1 << 21;
   if (std::max(inner.count, outer.count) >= kCountLimit) {
     return Report(FindingKind::BadParameter, nullptr, "the loop sizes are %u and %u, but must be below %u", inner.count,

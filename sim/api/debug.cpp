@@ -153,7 +153,7 @@ void Dump(Address address, DataType type, uint32_t label, uint32_t count, const 
 
 void PrintBlocks(Address address, DataType type, uint32_t count) {
   const void* data = SettledData(address, BytesOf(type, count));
-  const uint32_t inBlock = 8 * kBlockBytes / BitsOf(type);
+  const uint32_t inBlock = LanesInBlock(type);
   for (uint32_t i = 0; data && i < count; ++i) {
     if (i % inBlock == 0) fmt::print("{:04}:", i);
     fmt::print(" {}{}", FormatElement(data, type, i), (i + 1) % inBlock == 0 || i + 1 == count ? "\n" : "");

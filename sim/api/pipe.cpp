@@ -1,8 +1,7 @@
-// What TPipe and the pools hand out: memory, flag ids and mutex ids.
+// The life of a TPipe, and the memory that it and the pools hand out.
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <span>
 
 #include "ascsim/runtime.h"
@@ -15,16 +14,9 @@ namespace {
 
 using Protocol = QueueKind::Protocol;
 
-constexpr int kFlagIds = 8;
-constexpr int kIdKeptForApi = 6;  // Kernels without a TPipe must leave it alone.
-constexpr int kKernelMutexes = 28;
 // On a cube core a TPipe keeps these flags set for the library's matrix loads.
 constexpr PipePair kPrimedPipes = {Pipe::M, Pipe::Mte1};
 constexpr int kPrimedFlags = 3;
-
-const ChipSpec& Chip() { return CurrentSimulator().Chip(); }
-
-uint8_t& FlagsInUse(PipeState& pipe, PipePair pipes) { return pipe.flagsInUse[Index(pipes.from)][Index(pipes.to)]; }
 
 std::span<Buffer> UsedSlots(const BufferSlots& slots) { return {slots.first, std::min(slots.used, slots.capacity)}; }
 
@@ -42,7 +34,8 @@ void Retire(BufferSlots& slots) {
 void RewindArenas(PipeState& pipe) {
   for (unsigned space = 0; space < kLocalSpaceCount; ++space) {
     const uint32_t start = ThisCore().resources.arrayBytes[space];
-    pipe.arenas[space] = {start, start, space == Index(Space::Ub) ? ThisCore().usableUbBytes : Chip().capacity[space]};
+    pipe.arenas[space] = {start, start,
+                          space == Index(Space::Ub) ? ThisCore().usableUbBytes : CurrentChip().capacity[space]};
   }
 }
 
@@ -119,58 +112,9 @@ void ClosePipe(PipeState& pipe, bool drain) {
 void ResetPipe(PipeState& pipe) {
   Retire(pipe.slots);
   RewindArenas(pipe);
-  if (pipe.core != CoreKind::Vector || Chip().arch != Arch::V3510) return;
+  if (pipe.core != CoreKind::Vector || CurrentChip().arch != Arch::V3510) return;
   OrderPipes({Pipe::V, Pipe::Mte3});
   FenceTransfers();
-}
-
-int8_t LowestFreeFlag(PipeState& pipe, PipePair pipes) {
-  const int id = std::countr_one(FlagsInUse(pipe, pipes));
-  if (id == kFlagIds) {
-    Abort(FindingKind::QueueMisuse,
-          "Use fewer queue buffers, call FreeAllEvent on queues that are done, or call ReleaseEventID.",
-          "all %d ids of %s_%s are in use: each buffer holds one while it is queued or freed", kFlagIds,
-          NameOf(pipes.from), NameOf(pipes.to));
-  }
-  return static_cast<int8_t>(id);
-}
-
-int8_t AllocateFlag(PipeState& pipe, PipePair pipes) {
-  const int8_t id = LowestFreeFlag(pipe, pipes);
-  FlagsInUse(pipe, pipes) |= 1 << id;
-  return id;
-}
-
-void FreeFlag(PipeState& pipe, PipePair pipes, int32_t id) {
-  if (id < 0 || id >= kFlagIds) {
-    return Report(FindingKind::BadParameter, nullptr, "the event id is %d, outside [0, %d]", id, kFlagIds - 1);
-  }
-  FlagsInUse(pipe, pipes) &= ~(1 << id);
-}
-
-void OrderPipes(PipePair pipes) {
-  PipeState* pipe = ThisCore().resources.pipe;
-  const int id = pipe ? LowestFreeFlag(*pipe, pipes) : kIdKeptForApi;
-  SetFlag(pipes.from, pipes.to, id);
-  WaitFlag(pipes.from, pipes.to, id);
-}
-
-uint8_t AllocateMutex() {
-  uint32_t& inUse = ThisCore().resources.mutexesInUse;
-  const int id = std::countr_one(inUse);
-  if (id == kKernelMutexes) {
-    Abort(FindingKind::Capacity, "Use fewer queue buffers, or call ReleaseMutexID.",
-          "all %d mutex ids are in use: each queue buffer in UB takes one", kKernelMutexes);
-  }
-  inUse |= 1U << id;
-  return static_cast<uint8_t>(id);
-}
-
-void FreeMutex(uint32_t id) {
-  if (id >= kKernelMutexes) {
-    return Report(FindingKind::BadParameter, nullptr, "the mutex id is %u, outside [0, %d]", id, kKernelMutexes - 1);
-  }
-  ThisCore().resources.mutexesInUse &= ~(1U << id);
 }
 
 Buffer* TakeSlots(BufferSlots& slots, uint32_t count) {
@@ -200,7 +144,7 @@ void PlaceBuffer(const QueueState& queue, Buffer& buffer, uint32_t offset, uint3
 }
 
 void InitQueue(QueueState& queue, BufferSlots& slots, Arena& arena, uint32_t count, uint32_t bytes) {
-  ChargeCall();
+  ChargeQueueCall();
   const Space space = queue.kind->space;
   AttachBuffers(queue, TakeSlots(slots, count), count);
   const uint64_t own = uint64_t{count} * WholeBlocks(bytes);
@@ -252,7 +196,7 @@ void ResetPool(PoolState& pool) {
 }
 
 void RequireRoom(Space space, uint32_t begin, uint32_t end) {
-  const uint32_t room = Chip().capacity[Index(space)];
+  const uint32_t room = CurrentChip().capacity[Index(space)];
   if (begin > room || end <= room) return;
   Report(FindingKind::Capacity, "Use smaller tiles or fewer tensors.",
          "each rounded up to 32 B, the tensors in %s need %u B, and there is room for %u B", NameOf(space), end, room);

@@ -97,7 +97,7 @@ Buffer& PopFront(QueueState& queue) {
 namespace rt {
 
 Buffer& AllocateBuffer(QueueState& queue) {
-  ChargeCall();
+  ChargeQueueCall();
   RequireBuffers(queue);
   for (uint32_t tried = 0; tried < queue.count; ++tried) {
     Buffer& buffer = queue.buffers[queue.cursor];
@@ -113,7 +113,7 @@ Buffer& AllocateBuffer(QueueState& queue) {
 }
 
 bool Enqueue(QueueState& queue, Buffer* buffer, PipePair pipes) {
-  ChargeCall();
+  ChargeQueueCall();
   if (!RequireHeld(queue, buffer, "EnQue")) return false;
   const QueueKind& kind = *queue.kind;
   if (kind.depth != 0) {
@@ -132,7 +132,7 @@ bool Enqueue(QueueState& queue, Buffer* buffer, PipePair pipes) {
 }
 
 Buffer& Dequeue(QueueState& queue, Buffer* buffer, PipePair pipes) {
-  ChargeCall();
+  ChargeQueueCall();
   RequireBuffers(queue);
   if (!buffer) {
     buffer = &PopFront(queue);
@@ -155,7 +155,7 @@ Buffer& Dequeue(QueueState& queue, Buffer* buffer, PipePair pipes) {
 }
 
 void FreeBuffer(QueueState& queue, Buffer* buffer) {
-  ChargeCall();
+  ChargeQueueCall();
   if (!RequireHeld(queue, buffer, "FreeTensor")) return;
   buffer->state = State::Free;
   const PipePair pipes = queue.kind->pipes;

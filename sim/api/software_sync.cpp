@@ -12,7 +12,7 @@ void RequireWorkspace(const char* name, Operand workspace, uint64_t bytes) {
 }
 
 void RequireResident(uint32_t vectorCores) {
-  const uint32_t available = CurrentSimulator().Chip().VectorCores();
+  const uint32_t available = CurrentChip().VectorCores();
   if (vectorCores <= available) return;
   Abort(FindingKind::Deadlock, "Launch no more blocks than the chip has cores.",
         "this waits for %u vector cores, but only %u run at a time, and the others start when these end", vectorCores,

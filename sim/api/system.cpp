@@ -26,5 +26,5 @@ extern "C" void ascsimSplitWorkspace(uint8_t** parameter) {
   uint8_t*& system = ascsim::ThisCore().resources.systemWorkspace;
   if (system != nullptr || *parameter == nullptr) return;
   system = *parameter;
-  *parameter += ascsim::SystemWorkspaceBytes(ascsim::CurrentSimulator().Chip().arch);
+  *parameter += ascsim::SystemWorkspaceBytes(ascsim::CurrentChip().arch);
 }

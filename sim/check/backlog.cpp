@@ -2,6 +2,7 @@
 
 #include <cstring>
 #include <ranges>
+#include <utility>
 
 namespace ascsim {
 namespace {

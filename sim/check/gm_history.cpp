@@ -1,6 +1,5 @@
 #include "sim/check/gm_history.h"
 
-#include <ranges>
 #include <tuple>
 
 namespace ascsim {

@@ -2,7 +2,6 @@
 #include <set>
 #include <utility>
 
-#include "isa/numbers/float_format.h"
 #include "runtime/rt.h"
 #include "sim/host/host_state.h"
 #include "sim/runtime/simulator.h"
@@ -112,7 +111,7 @@ aclError aclrtGetDeviceCount(uint32_t* count) { return Deliver(__func__, count, 
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return Deliver(__func__, mode, ACL_HOST); }
 aclError aclrtSynchronizeDevice() { return RequireDevice(__func__); }
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t /*milliseconds*/) { return RequireDevice(__func__); }
-const char* aclrtGetSocName() { return CurrentSimulator().Chip().part.c_str(); }
+const char* aclrtGetSocName() { return CurrentChip().part.c_str(); }
 
 // Kernels only hand this address on to SetSyncBaseAddr.
 aclError aclrtGetHardwareSyncAddr(void** address) { return Deliver(__func__, address, &Device()); }
@@ -124,7 +123,7 @@ rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes) {
 
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value) {
   if (const aclError error = RequireFirstDevice(__func__, device)) return error;
-  const ChipSpec& chip = CurrentSimulator().Chip();
+  const ChipSpec& chip = CurrentChip();
   switch (attribute) {
     case ACL_DEV_ATTR_AICORE_CORE_NUM:
     case ACL_DEV_ATTR_CUBE_CORE_NUM: return Deliver(__func__, value, chip.groups);
@@ -167,28 +166,4 @@ aclError aclrtSetCurrentContext(aclrtContext context) {
 aclError aclrtGetCurrentContext(aclrtContext* context) {
   if (const aclError error = RequireDevice(__func__)) return error;
   return Deliver(__func__, context, Device().current);
-}
-
-float aclFloat16ToFloat(aclFloat16 value) { return ToFloat(DataType::F16, value); }
-aclFloat16 aclFloatToFloat16(float value) { return static_cast<aclFloat16>(FromFloat(DataType::F16, value)); }
-
-size_t aclDataTypeSize(aclDataType type) {
-  switch (type) {
-    case ACL_DT_UNDEFINED:
-    case ACL_STRING: return 0;
-    case ACL_FLOAT16:
-    case ACL_BF16:
-    case ACL_INT16:
-    case ACL_UINT16: return 2;
-    case ACL_FLOAT:
-    case ACL_INT32:
-    case ACL_UINT32:
-    case ACL_COMPLEX32: return 4;
-    case ACL_INT64:
-    case ACL_UINT64:
-    case ACL_DOUBLE:
-    case ACL_COMPLEX64: return 8;
-    case ACL_COMPLEX128: return 16;
-    default: return 1;
-  }
 }

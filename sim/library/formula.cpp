@@ -1,7 +1,5 @@
 #include "sim/library/formula.h"
 
-#include <algorithm>
-
 #include "isa/numbers/float_format.h"
 #include "sim/library/allocation.h"
 
@@ -95,8 +93,7 @@ Value Formula::Add(const Node& node) {
 
 Value Formula::Constant(DataType type, Value number) {
   if (number.formula != nullptr) return number;
-  const uint64_t bits =
-      IsFloat(type) ? FromFloat(type, static_cast<float>(number.number)) : static_cast<int64_t>(number.number);
+  const uint64_t bits = EncodeNumber(type, number.number);
   return Add({.kind = NodeKind::Constant, .rank = kConstant, .type = type, .storage = {Grid::Scalar(type, bits)}});
 }
 

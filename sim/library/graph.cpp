@@ -32,7 +32,7 @@ class Evaluator {
  private:
   int NodeCount() const { return static_cast<int>(graph_.nodes.size()); }
   bool IsLive(int node) const { return memory_.entries[node].lastUse != kNoNode; }
-  Rank Across() const { return memory_.kept == kPerRow ? kPerColumn : kPerRow; }
+  Rank Across() const { return OtherAxis(memory_.kept); }
 
   // Moves the tile down or to the right.
   template <class Visit>
@@ -98,9 +98,7 @@ class Evaluator {
                                                : extent.rows * memory_.Pitch(extent.columns);
   }
 
-  Grid InTile(const Storage& storage, Rank rank) const {
-    return storage.grid.From((rank & kPerRow) != 0 ? origin_.rows : 0, (rank & kPerColumn) != 0 ? origin_.columns : 0);
-  }
+  Grid InTile(const Storage& storage, Rank rank) const { return storage.From(rank, origin_.rows, origin_.columns); }
 
   Grid Destination(int index) const {
     const Node& node = graph_.nodes[index];
@@ -155,7 +153,7 @@ class Evaluator {
 
   void Number(const Grid& dst, Rank rank) const {
     const uint32_t first = rank == kPerRow ? origin_.rows : origin_.columns;
-    const uint64_t bits = IsFloat(dst.type) ? FromFloat(dst.type, static_cast<float>(first)) : first;
+    const uint64_t bits = EncodeNumber(dst.type, first);
     if (rank != kPerRow) return sequence_.Ramp(dst, bits, tile_.columns);
     const Grid packed = Grid::Matrix(memory_.staging, dst.type);
     sequence_.Ramp(packed, bits, RoundUp(tile_.rows, kBlocksPerRepeat));

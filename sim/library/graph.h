@@ -4,6 +4,7 @@
 #include <array>
 #include <vector>
 
+#include "isa/numbers/float_format.h"
 #include "sim/library/sequence.h"
 
 namespace ascsim::library {
@@ -11,8 +12,14 @@ namespace ascsim::library {
 // What a value varies with. The rank of a result is the union of its operands'.
 enum Rank : uint8_t { kConstant = 0, kPerRow = 1, kPerColumn = 2, kFull = 3 };
 
+constexpr Rank OtherAxis(Rank axis) { return axis == kPerRow ? kPerColumn : kPerRow; }
+
 inline constexpr int kNoNode = -1;
 inline constexpr uint32_t kPanelColumns = 16;
+
+constexpr uint64_t EncodeNumber(DataType type, double number) {
+  return IsFloat(type) ? FromFloat(type, static_cast<float>(number)) : static_cast<int64_t>(number);
+}
 
 // Where the values of an input or an output lie.
 struct Storage {
@@ -25,6 +32,11 @@ struct Storage {
 
   bool Overlaps(const Storage& other) const {
     return grid.at.address < other.grid.at.address + other.bytes && other.grid.at.address < grid.at.address + bytes;
+  }
+
+  // A value of this rank stays where it is along an axis that it does not vary with.
+  Grid From(Rank rank, uint32_t row, uint32_t column) const {
+    return grid.From((rank & kPerRow) != 0 ? row : 0, (rank & kPerColumn) != 0 ? column : 0);
   }
 
   Grid grid;

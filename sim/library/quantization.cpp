@@ -7,8 +7,6 @@ namespace {
 
 using enum DataType;
 
-bool IsCommonFloat(DataType type) { return type == F32 || type == F16 || type == Bf16; }
-
 // Scales and offsets are dense matrices, with an element for each group.
 Value LoadFactor(Formula& f, const Quantization& request, const Argument& factor) {
   if (factor.IsScalar()) return f.Load(factor);

@@ -13,8 +13,6 @@ namespace {
 
 using enum DataType;
 
-constexpr uint32_t kMaxRepeats = 255;
-
 // Ranks one row, or all rows of a small request.
 class Ranker {
  public:
@@ -67,8 +65,8 @@ class Ranker {
   }
 
   void SortKeys(uint32_t wanted) {
-    for (uint32_t first = 0; first < count_; first += kMaxRepeats * kPairsPerRepeat) {
-      const auto repeats = static_cast<int32_t>(std::min(kMaxRepeats, (count_ - first) / kPairsPerRepeat));
+    for (uint32_t first = 0; first < count_; first += kMostRepeats * kPairsPerRepeat) {
+      const auto repeats = static_cast<int32_t>(std::min(kMostRepeats, (count_ - first) / kPairsPerRepeat));
       sequence_.Issue(GroupSort{F32, false, repeats, lists_[0] + int64_t{first} * kPairBytes, Keys().From(first).at,
                                 Positions().From(first).at});
     }

@@ -58,7 +58,7 @@ class Emitter {
   }
 
  private:
-  Rank Across() const { return nest_.kept == kPerRow ? kPerColumn : kPerRow; }
+  Rank Across() const { return OtherAxis(nest_.kept); }
   uint32_t StepsAlong(Rank axis) const {
     return axis == kPerRow ? graph_.extent.rows : static_cast<uint32_t>(CeilDiv(graph_.extent.columns, nest_.lanes));
   }
@@ -148,12 +148,12 @@ class Emitter {
 
   reg::Value Number(const Node& node) const {
     const uint32_t first = node.rank == kPerRow ? row_ : column_;
-    const uint64_t bits = IsFloat(node.type) ? FromFloat(node.type, static_cast<float>(first)) : first;
+    const uint64_t bits = EncodeNumber(node.type, first);
     return node.rank == kPerRow ? Duplicate(node.type, bits) : rt::RecordOperation({Code::Arange, node.type}, {}, bits);
   }
 
   reg::Value Access(Code code, const Storage& storage, Rank rank, uint64_t bytes, reg::Value value = {}) const {
-    const Grid here = storage.grid.From((rank & kPerRow) != 0 ? row_ : 0, (rank & kPerColumn) != 0 ? column_ : 0);
+    const Grid here = storage.From(rank, row_, column_);
     return rt::RecordAccess({.code = code, .part = 1, .amount = static_cast<uint16_t>(bytes)}, {value},
                             here.at.address);
   }

@@ -7,6 +7,7 @@
 #include "ascsim/runtime.h"
 #include "isa/numbers/float_format.h"
 #include "isa/vector/cast.h"
+#include "isa/vector/compaction.h"
 #include "isa/vector/compare.h"
 #include "isa/vector/gather.h"
 #include "isa/vector/lane_mask.h"
@@ -17,7 +18,6 @@
 namespace ascsim::library {
 namespace {
 
-constexpr uint32_t kMostSequenceRepeats = 255;
 constexpr uint32_t kMaxStride = 255;
 constexpr uint32_t kMaskLanes = 128;
 
@@ -64,11 +64,11 @@ void ForEachStripOrRow(Extent extent, Grids grids, Visit visit) {
   if (!hasStrides || width > kMaskLanes || CeilDiv(extent.columns, width) >= extent.rows)
     return ForEachRow(extent, visit);
 
-  for (uint32_t row = 0; row < extent.rows; row += kMostSequenceRepeats) {
+  for (uint32_t row = 0; row < extent.rows; row += kMostRepeats) {
     for (uint32_t column = 0; column < extent.columns; column += width) {
       const uint32_t lanes = std::min(width, extent.columns - column);
       const Lanes strip{{LowBits(lanes), LowBits(std::max(lanes, 64U) - 64)},
-                        std::min(kMostSequenceRepeats, extent.rows - row)};
+                        std::min(kMostRepeats, extent.rows - row)};
       visit(Piece{strip, row, column});
     }
   }
@@ -109,7 +109,7 @@ Room& Sequence::RoomFor(uint64_t bytes) {
 }
 
 void Sequence::RequireFloats(const Argument& tensor) const {
-  if (tensor.type == DataType::F16 || tensor.type == DataType::F32 || tensor.type == DataType::Bf16) return;
+  if (IsCommonFloat(tensor.type)) return;
   rt::Unsupported("%s does not take %s", name, NameOf(tensor.type));
 }
 

@@ -7,6 +7,13 @@
 
 namespace ascsim::library {
 
+inline constexpr uint32_t kMostRepeats = 255;
+
+// The types that the high-level calls compute on.
+constexpr bool IsCommonFloat(DataType type) {
+  return type == DataType::F16 || type == DataType::F32 || type == DataType::Bf16;
+}
+
 struct Extent {
   uint32_t rows, columns;
 };
@@ -53,8 +60,6 @@ struct Room {
     return at + bytes;
   }
 };
-
-constexpr uint32_t LanesInBlock(DataType type) { return kBlockBytes * 8 / BitsOf(type); }
 
 // An operation is as few instructions as cover the matrix, and then a barrier where the chip needs one.
 class Sequence {

@@ -125,7 +125,7 @@ uint64_t Driver::IterateFromVector(Object& object, const Command& command) {
   if (command.isSync || job.kind->cIsInGm) {
     Request request = RequestFor(object, Task::Multiply, command);
     request.tile = *tile_;
-    backlog_ = {};
+    pending_ = {};
     Ask(std::move(request), command, {});
   } else if (nextTile_ == 1) {
     // The first call starts every tile, and later ones only count them.
@@ -134,8 +134,8 @@ uint64_t Driver::IterateFromVector(Object& object, const Command& command) {
     Request request = RequestFor(object, Task::EachTile, command);
     const Operand workspace = job.workspace.address != 0 ? job.workspace : stagedResult_.Reserve(bytes);
     request.target = {{.data = workspace, .isSequential = true}, true};
-    backlog_ = {workspace, Channel::OfThisBlock().Asked(), 0, CountTiles(job)};
-    Ask(std::move(request), command, {}, backlog_.count);
+    pending_ = {workspace, Channel::OfThisBlock().Asked(), 0, CountTiles(job)};
+    Ask(std::move(request), command, {}, pending_.count);
   }
   return 1;
 }
@@ -156,27 +156,27 @@ void Driver::AskForResult(Object& object, Task task, const Command& command, con
 
 void Driver::AskForBatch(Object& object, const Command& command) {
   const int64_t rounds = command.batch.rounds;
-  backlog_ = {command.output.data, Channel::OfThisBlock().Asked(), 0, rounds, true};
+  pending_ = {command.output.data, Channel::OfThisBlock().Asked(), 0, rounds, true};
   Ask(RequestFor(object, Task::Batch, command), command, LinesOfRound(object.job, command.batch), rounds);
 }
 
-uint64_t Driver::TakeFromBacklog(const Job& job, const Command& command) {
-  if (backlog_.taken == backlog_.count) {
+uint64_t Driver::TakePendingResult(const Job& job, const Command& command) {
+  if (pending_.taken == pending_.count) {
     rt::Abort(FindingKind::Deadlock, "Take each result once, after Iterate<false> or IterateNBatch<false>.",
-              "this waits for a result, but all %ld have been taken", backlog_.count);
+              "this waits for a result, but all %ld have been taken", pending_.count);
   }
   Lines lines;
   int64_t bytes = 0;
-  if (backlog_.isOfBatch) {
+  if (pending_.isOfBatch) {
     lines = LinesOfRound(job, command.batch);
     bytes = lines.bytes;
   } else {
-    const Tile tile = TileAt(job, backlog_.taken);
+    const Tile tile = TileAt(job, pending_.taken);
     lines = Placement(job, {{.isSequential = true}, true}, ShareOf(job, tile, ThisCore().subBlock)).lines;
     bytes = SequentialBytes(job, tile);
   }
-  const Operand result = std::exchange(backlog_.next, backlog_.next + bytes);
-  Channel::OfThisBlock().AwaitAnswers(backlog_.answer + ++backlog_.taken);
+  const Operand result = std::exchange(pending_.next, pending_.next + bytes);
+  Channel::OfThisBlock().AwaitAnswers(pending_.answer + ++pending_.taken);
   if (IsInUb(command.output.data)) {
     CopyToUb(command.output.data, result, lines, command.isSync);
   } else if (command.output.data.address != 0) {
@@ -189,11 +189,11 @@ uint64_t Driver::RunFromVector(Object& object, const Command& command) {
   switch (command.call) {
     case Call::Iterate: return IterateFromVector(object, command);
     case Call::GetTensorC:
-      if (command.output.data.address == 0 || (backlog_.count != 0 && !backlog_.isOfBatch))
-        return TakeFromBacklog(object.job, command);
+      if (command.output.data.address == 0 || (pending_.count != 0 && !pending_.isOfBatch))
+        return TakePendingResult(object.job, command);
       AskForResult(object, Task::CopyOut, command, CurrentTile());
       break;
-    case Call::GetBatchTensorC: return TakeFromBacklog(object.job, command);
+    case Call::GetBatchTensorC: return TakePendingResult(object.job, command);
     case Call::WaitGetTensorC: rt::OrderPipes({Pipe::Mte2, Pipe::V}); break;
     case Call::IterateAll:
       AskForResult(object, command.isFake ? Task::Nothing : Task::All, command, WholeOf(object.job));

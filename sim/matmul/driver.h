@@ -18,7 +18,7 @@ class Driver {
 
  private:
   // Results that the cube core leaves in GM one after another, with an answer for each.
-  struct Backlog {
+  struct PendingResults {
     Operand next;
     int64_t answer = 0;
     int64_t taken = 0;
@@ -37,7 +37,7 @@ class Driver {
   uint64_t IterateFromVector(Object& object, const Command& command);
   void AskForResult(Object& object, Request::Task task, const Command& command, const Tile& tile);
   void AskForBatch(Object& object, const Command& command);
-  uint64_t TakeFromBacklog(const Job& job, const Command& command);
+  uint64_t TakePendingResult(const Job& job, const Command& command);
   void CopyToUb(Operand dst, Operand src, const Lines& lines, bool isSync);
   void OrderAfterCopies();
 
@@ -48,7 +48,7 @@ class Driver {
   Staging stagedInputs_[kRoleCount];
   uint32_t stagedVersions_[kRoleCount] = {};
   Staging stagedResult_;
-  Backlog backlog_;
+  PendingResults pending_;
   std::deque<int64_t> awaited_;  // The answers that WaitIterateAll and WaitIterateBatch will wait for.
   bool holdsServer_ = false;
   bool isCopying_ = false;

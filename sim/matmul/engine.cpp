@@ -5,6 +5,7 @@
 
 #include "isa/cube/load_table.h"
 #include "isa/cube/mmad.h"
+#include "isa/plan.h"
 #include "sim/matmul/flags.h"
 #include "sim/matmul/load_l0.h"
 #include "sim/matmul/store.h"
@@ -15,10 +16,8 @@ namespace {
 
 // A TPipe keeps three flags from M to MTE1 set. Two guard the halves of L0A and L0B, and this one the bias table.
 constexpr uint32_t kBiasTableFlag = 2;
-constexpr uint8_t kKeepUnitFlag = 2;
-constexpr uint8_t kFlipUnitFlag = 3;
-// An Mmad with fewer result fractals needs a barrier before the next adds to them.
-constexpr int64_t kFractalsWithoutBarrier = 10;
+constexpr uint8_t kKeepUnitFlag = Index(UnitFlag::Keep);
+constexpr uint8_t kFlipUnitFlag = Index(UnitFlag::Flip);
 
 int64_t CapacityOf(Space space) { return ThisCore().capacity[Index(space)]; }
 
@@ -33,7 +32,7 @@ bool FitsTwice(Space space, int64_t bytes) {
 
 // What the scalar unit spends on the offsets and sizes of a base block. A constant tiling settles most of them.
 uint32_t OpsPerStep(const Job& job) {
-  const ScalarSpec& scalar = CurrentSimulator().Chip().scalar;
+  const ScalarSpec& scalar = CurrentChip().scalar;
   return job.kind->constants.singleCoreM > 0 ? scalar.constantMatmulStep : scalar.matmulStep;
 }
 
@@ -109,13 +108,13 @@ int64_t Engine::MmadSize(Role role, int64_t size) const {
 
 void Engine::AwaitMmad(uint32_t id) {
   if (std::exchange(isAwaited_[id], true)) return;
-  ChargeHandOver();
+  ChargeQueueCall();
   rt::WaitFlag(Pipe::M, Pipe::Mte1, id);
 }
 
 void Engine::SignalMmad(uint32_t id) {
   if (!std::exchange(isAwaited_[id], false)) return;
-  ChargeHandOver();
+  ChargeQueueCall();
   rt::SetFlag(Pipe::M, Pipe::Mte1, id);
 }
 
@@ -198,14 +197,14 @@ void Engine::Sum(const Job& job, const Tile& tile, Operand sums, bool accumulate
       Issue(cube::LoadTable{mmad.start, views[kBias].data, mmad.cType, type, 1,
                             static_cast<uint32_t>(CeilDiv(bytes, ChipArch() == Arch::V3510 ? 32 : 64))});
     }
-    ChargeHandOver();
+    ChargeQueueCall();
     rt::OrderPipes({Pipe::Mte1, Pipe::M});
 
     mmad.k = static_cast<uint32_t>(kind.isScaled ? Padded(k.size, kScaledK) : k.size);
     mmad.startsFrom = adds ? Mmad::Start::Sums : hasBias ? Mmad::Start::BiasRow : Mmad::Start::Zero;
     mmad.unitFlag = !usesUnitFlag ? 0 : k.End() == tile.k.End() ? kFlipUnitFlag : kKeepUnitFlag;
     Issue(mmad);
-    if (mmad.m / kSide * (mmad.n / kSide) < kFractalsWithoutBarrier) rt::Barrier(Pipe::M);
+    if (!mmad.AccumulatesInOrder()) rt::Barrier(Pipe::M);
     SignalMmad(steps_ % 2);
     SignalMmad(kBiasTableFlag);
     for (int role = 0; role < kBias; ++role) streams_[role].Prefetch(job);

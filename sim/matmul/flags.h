@@ -1,23 +1,19 @@
-// The flags with which the Matmul sequences pass buffers between pipes.
+// The flags with which the Matmul sequences pass buffers between pipes. Each costs the scalar unit as a queue's does.
 #pragma once
 
-#include "ascsim/core_state.h"
 #include "ascsim/runtime.h"
 #include "sim/api/buffer_sync.h"
 
 namespace ascsim::matmul {
 
-// Each hand-over costs the scalar unit what a queue's would.
-inline void ChargeHandOver() { ascsimLive.scalarOps += ascsimLive.queueCallWeight; }
-
 inline void Give(BufferFlag& flag, PipePair pipes) {
-  ChargeHandOver();
+  ChargeQueueCall();
   Signal(flag, pipes);
 }
 
 inline void Take(BufferFlag& flag) {
   if (!flag.isSet) return;
-  ChargeHandOver();
+  ChargeQueueCall();
   AwaitAndRelease(flag);
 }
 

@@ -30,7 +30,7 @@ struct BatchAxes {
 
 }  // namespace
 
-Arch ChipArch() { return CurrentSimulator().Chip().arch; }
+Arch ChipArch() { return CurrentChip().arch; }
 
 uint32_t VectorCoresInBlock() {
   const KernelType type = ThisCore().kernelType;

@@ -128,7 +128,7 @@ void CheckBatch(const Job& job, const Command& command) {
     return job.kind->inputs[role].isInL1 ? 0 : BytesOf(job.kind->inputs[role].type, outer * job.single.k);
   };
   const uint64_t a = bytesInL1(kA, job.single.m), b = bytesInL1(kB, job.single.n);
-  const uint64_t room = CurrentSimulator().Chip().capacity[Index(Space::L1)];
+  const uint64_t room = CurrentChip().capacity[Index(Space::L1)];
   Expect(config.batchMode != BatchMode::BATCH_LESS_THAN_L1 || batch.a * a + batch.b * b <= room,
          "batchMode is BATCH_LESS_THAN_L1, but the batch does not fit L1", "Use BATCH_LARGE_THAN_L1.");
   Expect(config.batchMode != BatchMode::BATCH_LARGE_THAN_L1 || a + b <= room,

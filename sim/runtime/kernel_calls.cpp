@@ -1,23 +1,13 @@
-// The calls of ascsim/runtime.h other than syncs, and the hooks that the compiler plugin inserts.
+// The calls of ascsim/runtime.h other than syncs and findings, and the hooks that the compiler plugin inserts.
 #include <fmt/core.h>
-
-#include <cstdarg>
-#include <cstdio>
 
 #include "sim/check/scalar_steps.h"
 #include "sim/runtime/cube_forwarding.h"
-#include "sim/runtime/current_place.h"
 #include "sim/runtime/kernel_runner.h"
 #include "sim/runtime/recorder.h"
 
 namespace ascsim {
 namespace {
-
-std::string Printed(const char* format, va_list arguments) {
-  std::array<char, 2048> text;
-  std::vsnprintf(text.data(), text.size(), format, arguments);
-  return text.data();
-}
 
 // A copy takes the pipe of its path. False if the path belongs to the other kind of core.
 bool Route(KernelRunner& runner, Plan& plan, PlaceId place) {
@@ -95,8 +85,6 @@ void AnnounceRegion(bool entering, PlaceId region, const char* name) {
 
 }  // namespace
 
-PlaceId CurrentPlace() { return KernelRunner::Current().Here(); }
-
 namespace rt {
 
 void Issue(const Family& family, const void* instruction) {
@@ -156,7 +144,7 @@ const void* Peek(Address address, uint64_t bytes) {
   return runner.checker.Peek(runner.RunningCore(), {address, address + bytes});
 }
 
-PlaceId Here() { return CurrentPlace(); }
+PlaceId Here() { return KernelRunner::Current().Here(); }
 
 uint64_t Cycles() {
   KernelRunner& runner = KernelRunner::Current();
@@ -185,30 +173,6 @@ void LeaveRegion() {
   runner.Arrive();
   AnnounceRegion(false, ascsimLive.context, runner.environment.places.RegionName(ascsimLive.context));
   ascsimLive.context = runner.environment.places.Parent(ascsimLive.context);
-}
-
-void Report(FindingKind kind, const char* fix, const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  KernelRunner::Current().environment.findings.Add(kind, CurrentPlace(), Printed(format, arguments),
-                                                   fix != nullptr ? fix : "");
-  va_end(arguments);
-}
-
-void Abort(FindingKind kind, const char* fix, const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  Report(kind, fix, "%s", Printed(format, arguments).c_str());
-  va_end(arguments);
-  KernelRunner::Current().Abort();
-}
-
-void Unsupported(const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  const std::string reason = Printed(format, arguments);
-  va_end(arguments);
-  KernelRunner::Current().Refuse(CurrentPlace(), reason);
 }
 
 }  // namespace rt

@@ -67,4 +67,6 @@ Simulator& CurrentSimulator();
 // Writes the reports and exits.
 [[noreturn]] void EndProgram(const LaunchOutcome& outcome);
 
+inline const ChipSpec& CurrentChip() { return CurrentSimulator().Chip(); }
+
 }  // namespace ascsim

@@ -3,6 +3,7 @@
 #include <map>
 
 #include "isa/vector/cast.h"
+#include "isa/vector/compaction.h"
 #include "isa/vector/compare.h"
 #include "isa/vector/elementwise.h"
 #include "isa/vector/gather.h"

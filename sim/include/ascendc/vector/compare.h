@@ -3,6 +3,7 @@
 
 #include "ascendc/vector/hidden_syncs.h"
 #include "ascendc/vector/repeat_params.h"
+#include "isa/vector/compaction.h"
 #include "isa/vector/compare.h"
 
 namespace AscendC {

@@ -9,6 +9,7 @@
 #include "ascendc/vector/rearrange.h"
 #include "ascendc/vector/reduce.h"
 #include "ascendc/vector/sort.h"
+#include "isa/vector/compaction.h"
 
 enum Order_t : uint8_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
 enum ub_addr8_t : uint8_t { VA0, VA1, VA2, VA3, VA4, VA5, VA6, VA7 };
