@@ -69,6 +69,10 @@ set_target_properties(ascsim_runtime PROPERTIES OUTPUT_NAME ascsim)
 target_link_libraries(ascsim_runtime PUBLIC ascsim_options PRIVATE ascsim_chip PkgConfig::SYSTEMC PkgConfig::HWY
   Boost::context)
 target_link_options(ascsim_runtime PRIVATE -Wl,-Bsymbolic-functions)
+if(NOT ASCSIM_UNITY)
+  # Otherwise a source that misses an inline definition still links, and fails only in a kernel.
+  target_link_options(ascsim_runtime PRIVATE -Wl,--no-undefined)
+endif()
 if(ASCSIM_SANITIZE)
   # Without optimisation, clang passes AVX-512 vectors on a misaligned stack.
   foreach(source ${runtime_sources} ${chip_sources})

@@ -1,7 +1,7 @@
 // What SIMT threads have done, against other pipes and other blocks. sim/simt checks the threads of a block themselves.
 #include <fmt/core.h>
 
-#include "sim/check/checker.h"
+#include "sim/check/checker_steps.h"
 
 namespace ascsim {
 
