@@ -22,6 +22,17 @@ T Update(volatile T* address, Change change) {
   return UpdateAtomically(const_cast<T*>(address), change);
 }
 
+// From the data cache of whoever calls: threads have one of their own.
+inline void DropLines(const volatile void* address, uint64_t lines, uint64_t memory = CACHELINE_OUT) {
+#ifdef ASCSIM_HAS_VECTOR
+  if (ascsimSimtInThread()) {
+    ascsimSimtStop(Action::InvalidateCache, lines == SINGLE_CACHE_LINE ? reinterpret_cast<Address>(address) : 0);
+    return;
+  }
+#endif
+  dcci(address, lines, memory);
+}
+
 // half2 and its kin are updated element by element.
 template <class T, class Combine>
 auto EachOf(T a, T b, Combine combine, int) -> decltype(a.y, T()) {
@@ -94,12 +105,4 @@ T asc_atomic_xor(volatile T* address, ascsim::simt::Like<T> value) {
   return ascsim::simt::Update(address, [=](T old) { return old ^ value; });
 }
 
-inline void asc_dcci_single(const volatile void* address) {
-#ifdef ASCSIM_HAS_VECTOR
-  if (ascsimSimtInThread()) {
-    ascsimSimtStop(ascsim::simt::Action::InvalidateCache, reinterpret_cast<ascsim::Address>(address));
-    return;
-  }
-#endif
-  dcci(address, SINGLE_CACHE_LINE);
-}
+inline void asc_dcci_single(const volatile void* address) { ascsim::simt::DropLines(address, SINGLE_CACHE_LINE); }

@@ -89,6 +89,9 @@ ASCSIM_FLOAT_FUNCTION(ynf(int order, float x), Long, real::BesselY(order, x))
 #undef ASCSIM_FLOAT_FUNCTION
 
 ASCSIM_DEVICE_OVERLOAD float __fdividef(float x, float y) { return fdividef(x, y); }
+ASCSIM_DEVICE_OVERLOAD float __expf(float x) { return expf(x); }
+ASCSIM_DEVICE_OVERLOAD float __logf(float x) { return logf(x); }
+ASCSIM_DEVICE_OVERLOAD float __floorf(float x) { return floorf(x); }
 ASCSIM_DEVICE_OVERLOAD float scalbnf(float x, int exponent) { return scalblnf(x, exponent); }
 ASCSIM_DEVICE_OVERLOAD float ldexpf(float x, int exponent) { return scalblnf(x, exponent); }
 
