@@ -232,7 +232,7 @@ TEST_CASE("Cycle counts depend on neither the run, the quantum nor -O") {
 }
 
 TEST_CASE("A chip file of the first release goes without the costs that it does not name") {
-  const std::string chip = SourcePath("tests/timing/chip_of_0.1.0.json");
+  const std::string chip = SourcePath("tests/tools/formats/0.1.0/chip-910b.json");
   CHECK(Time("Empty", chip).microseconds == Near(1.5 + 0.19, 0.01));
   CHECK(Time("LongCode", chip).cycles == Time("LongCode preload=3", chip).cycles);
   CHECK(Time("Read256B", chip).cycles == Time("Read64B", chip).cycles);
