@@ -1,5 +1,7 @@
 #include "traces/page/timeline.h"
 
+#include <span>
+
 #include "traces/json/archive.h"
 #include "traces/operands.h"
 
