@@ -103,7 +103,7 @@ const std::vector<Row> kRows = {
     {"matmul-2048", 3, [] { return AgainstNative("matmul", 2048); }},
     {"gelu", 10, [] { return AgainstNative("gelu", 1024, "950"); }},
     {"softmax", 10, [] { return AgainstNative("softmax", 1024, "950"); }},
-    {"simt-saxpy", 100, [] { return AgainstNative("simt_saxpy", 4096, "950"); }},
+    {"simt-saxpy", 200, [] { return AgainstNative("simt_saxpy", 4096, "950"); }},
     {"gdr-trace", 2, [] { return GdrWith("--trace", "gdr.pftrace"); }},
     {"gdr-html", 2, [] { return GdrWith("--html", "gdr.html"); }},
     {"edit-and-run", 4, EditAndRun},
