@@ -140,8 +140,8 @@ void asc_dump(T* data, uint32_t label, uint32_t count) {
 // Spans may overlap, which regions cannot. So each end is an empty region.
 #ifdef ASCENDC_TRACE_ON
 #define ASCSIM_TRACE_POINT(name) \
-  do { \
-    ASCSIM_REGION(name); \
+  do {                           \
+    ASCSIM_REGION(name);         \
   } while (false)
 #else
 #define ASCSIM_TRACE_POINT(name)

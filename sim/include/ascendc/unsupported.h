@@ -8,13 +8,14 @@
 
 namespace AscendC {
 
-class ASCSIM_CUBE_GROUPS KfcWorkspace {};
-struct ASCSIM_CUBE_GROUPS CubeGroupMsgHead {};
+class ASCSIM_CUBE_GROUPS KfcWorkspace{};
+struct ASCSIM_CUBE_GROUPS CubeGroupMsgHead{};
 template <class Message>
-class ASCSIM_CUBE_GROUPS CubeResGroupHandle {};
+class ASCSIM_CUBE_GROUPS CubeResGroupHandle{};
 
 template <class T, class... Rest>
-void Gemm(const LocalTensor<T>& dst, Rest...) ASCSIM_UNSUPPORTED("the deprecated Gemm: use LoadData and Mmad, or the Matmul object");
+void Gemm(const LocalTensor<T>& dst, Rest...)
+    ASCSIM_UNSUPPORTED("the deprecated Gemm: use LoadData and Mmad, or the Matmul object");
 template <class T, class... Rest>
 void Conv2D(const LocalTensor<T>& dst, Rest...) ASCSIM_UNSUPPORTED("the deprecated Conv2D: use a 3D LoadData and Mmad");
 

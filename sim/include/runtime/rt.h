@@ -10,4 +10,5 @@ typedef int32_t rtError_t;  // NOLINT(modernize-use-using): this header is also 
 #ifdef __cplusplus
 extern "C"
 #endif
-__attribute__((visibility("default"))) rtError_t rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes);
+    __attribute__((visibility("default"))) rtError_t
+    rtGetC2cCtrlAddr(uint64_t* address, uint32_t* bytes);

@@ -56,9 +56,20 @@ struct AippParams {
 
 struct LoadImageToLocalParams {
   LoadImageToLocalParams() = default;
-  LoadImageToLocalParams(ascsim::Field16 width, ascsim::Field16 height = 0, ascsim::Field16 x = 0, ascsim::Field16 y = 0,
-                         ascsim::Field16 sourceWidth = 0, ascsim::Field8 top = 0, ascsim::Field8 bottom = 0, ascsim::Field16 left = 0, ascsim::Field16 right = 0, uint8_t sid = 0)
-      : horizSize(width), vertSize(height), horizStartPos(x), vertStartPos(y), srcHorizSize(sourceWidth), topPadSize(top), botPadSize(bottom), leftPadSize(left), rightPadSize(right), sid(sid) {}
+  LoadImageToLocalParams(ascsim::Field16 width, ascsim::Field16 height = 0, ascsim::Field16 x = 0,
+                         ascsim::Field16 y = 0, ascsim::Field16 sourceWidth = 0, ascsim::Field8 top = 0,
+                         ascsim::Field8 bottom = 0, ascsim::Field16 left = 0, ascsim::Field16 right = 0,
+                         uint8_t sid = 0)
+      : horizSize(width),
+        vertSize(height),
+        horizStartPos(x),
+        vertStartPos(y),
+        srcHorizSize(sourceWidth),
+        topPadSize(top),
+        botPadSize(bottom),
+        leftPadSize(left),
+        rightPadSize(right),
+        sid(sid) {}
 
   ascsim::Field16 horizSize = 0, vertSize = 0, horizStartPos = 0, vertStartPos = 0, srcHorizSize = 0;
   ascsim::Field8 topPadSize = 0, botPadSize = 0;

@@ -76,7 +76,8 @@ class PlatformAscendC {
   void ReserveLocalMemory(ReservedSize size) { reservedUbBytes_ = 8192U << static_cast<int>(size); }
   uint32_t GetVecRegLen() const;
   uint32_t GetResGroupBarrierWorkSpaceSize() const { return 1 << 20; }
-  __attribute__((unavailable("ascsim does not simulate CubeResGroupHandle"))) uint32_t GetResCubeGroupWorkSpaceSize() const;
+  __attribute__((unavailable("ascsim does not simulate CubeResGroupHandle"))) uint32_t
+  GetResCubeGroupWorkSpaceSize() const;
   uint32_t GetLibApiWorkSpaceSize() const;
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
