@@ -15,7 +15,7 @@ constexpr uint64_t kOperationsPerWeight = 4;
 // Waking a thread costs as much as a small batch.
 constexpr size_t kBatchesWorthWaking = 8;
 // The simulation stops to help when it is this far ahead, which bounds memory.
-constexpr size_t kMostBatchesPerGroup = 4;
+constexpr size_t kMostSharedBatches = 256;
 
 size_t WordsOf(const Family& family) { return CeilDiv(family.size, sizeof(uint64_t)); }
 
@@ -110,8 +110,7 @@ void Backlog::Share(Group& group) {
   group.shared.push_back(std::exchange(group.open, std::move(spare_.back())));
   spare_.pop_back();
   if (++sharedBatches_ >= kBatchesWorthWaking) CallWorkers();
-  while (group.shared.size() >= kMostBatchesPerGroup) {
-    if (!group.isRunning) return Run(group, lock);
+  while (sharedBatches_ >= kMostSharedBatches) {
     if (!RunAny(lock)) hasRun_.wait(lock);
   }
 }

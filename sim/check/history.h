@@ -39,6 +39,13 @@ class FlatIndex {
     while (below == 0) below = starts_[--word];
     return Slot(word * 64 + std::bit_width(below) - 1);
   }
+  // Following the list would wait for each segment in turn.
+  void Prefetch(Interval run) const {
+    for (size_t word = run.begin / 64; word < run.end / 64; ++word) {
+      for (uint64_t bits = starts_[word]; bits != 0; bits &= bits - 1)
+        __builtin_prefetch(Slot(word * 64 + std::countr_zero(bits)));
+    }
+  }
   void Insert(Address offset, Segment* segment) {
     starts_[offset / 64] |= uint64_t{1} << offset % 64;
     Slot(offset) = segment;
@@ -137,7 +144,10 @@ class History {
   [[gnu::noinline]] Segment* CutAround(Interval run, Segment* first) {
     if (first == nullptr) first = Split(*index_.Holding(run.begin), run.begin);
     Segment* last = first;
-    while (last->end < run.end) last = last->next;
+    if (first->end < run.end) {
+      index_.Prefetch(run);
+      last = index_.Holding(run.end - 1);
+    }
     if (last->end != run.end) Split(*last, run.end);
     return first;
   }
@@ -148,7 +158,6 @@ class History {
     Segment* const upper = spare_.back();
     spare_.pop_back();
     *upper = lower;
-
     lower.end = at;
     lower.next = upper;
     index_.Insert(at, upper);
