@@ -18,6 +18,7 @@ using Position = matmul_tiling::TPosition;
 
 constexpr int64_t kLargestBase = 256;
 constexpr int64_t kShortestRowBits = 1024;  // Cutting N finer than this wastes most of each read from GM.
+constexpr int64_t kStreamedRowBits = 2048;  // What one load of A takes along K.
 constexpr int64_t kLoadWeight = 64;         // Loading a row or column costs as much as this many sums.
 
 int64_t OrElse(int64_t wish, int64_t otherwise) { return wish > 0 ? wish : otherwise; }
@@ -169,13 +170,26 @@ class Tiler {
     if (!ChooseBuffering(tiling_, room, bytes, Pieces(tiling_.singleCoreK, k))) {
       return RefuseTiling("one base block does not fit in L0A, L0B, L0C or L1");
     }
-    tiling_.shareL1Size = static_cast<int32_t>(tiling_.depthA1 * (bytes.aInL1 + bytes.bInL1) + forVectors);
+    if (bytes.aInL1 != 0) ShortenStepOfA();
+    tiling_.shareL1Size =
+        static_cast<int32_t>(tiling_.depthA1 * bytes.aInL1 + tiling_.depthB1 * bytes.bInL1 + forVectors);
     tiling_.shareL0CSize = static_cast<int32_t>(m * n * kSumBytes * tiling_.dbL0C);
     if (w.isScaled) tiling_.mxTypePara = kScalesInStep;
     return true;
   }
 
  private:
+  // Where K comes in several loads, the vendor's tiling is published to leave part of L1 unused, at A's cost.
+  void ShortenStepOfA() {
+    const int64_t blocks = Pieces(tiling_.singleCoreK, tiling_.baseK);
+    const int64_t step = Pieces(kStreamedRowBits, tiling_.baseK * ElementBits(wishes_.a));
+    const int64_t loadsOfB = Pieces(blocks, tiling_.stepKb);
+    // The loads of one operand must be a multiple of the other's.
+    if (loadsOfB == 1 || step >= tiling_.stepKa || Pieces(blocks, step) % loadsOfB != 0) return;
+    tiling_.depthA1 = static_cast<int32_t>(tiling_.depthA1 / tiling_.stepKa * step);
+    tiling_.stepKa = static_cast<int32_t>(step);
+  }
+
   static bool IsColumnMajor(const Matrix& matrix) { return matrix.format == matmul_tiling::CubeFormat::COLUMN_MAJOR; }
 
   const TilingWishes& wishes_;
