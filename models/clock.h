@@ -15,6 +15,8 @@ using Epoch = uint32_t;
 
 // Beside the pipes, one slot counts the cross-core waits that S has passed.
 inline constexpr unsigned kScalarWaitSlot = kPipeCount;
+// A vector core has no M pipe. That slot holds the latest instruction of V whose SIMT threads have passed a fence.
+inline constexpr unsigned kFenceSlot = Index(Pipe::M);
 inline constexpr unsigned kSlotsPerCore = 8;
 
 // The whole chip's slots. Immutable, so that the many clocks between two cross-core syncs share one.

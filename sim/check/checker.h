@@ -67,15 +67,22 @@ class Checker final : public Executor {
 
   // For SIMT threads, in checker_threads.cpp. They make their accesses first, and hand over the footprints in bulk.
   struct ThreadOrder {
-    bool acquires = false;  // They have polled, or used an atomic's result.
+    ChipClock acquired;     // What had been released when they last polled, or used an atomic's result.
     bool releases = false;  // They have passed a fence since they last handed over.
+  };
+  struct ThreadRun {
+    Interval bytes;
+    AccessMode mode;
+    bool changedMemory;
+    bool unfenced;
   };
   // Gives the bytes around the access that need no further check, or nothing if it must not be made.
   std::optional<Interval> AdmitThreadAccess(const Core& core, Interval bytes, AccessMode mode, PlaceId place,
                                             const std::function<std::string()>& nameThread);
   void BeginThreadAccesses(const Execution& execution, const ThreadOrder& order);
-  void TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, bool changedMemory, const ThreadOrder& order);
+  void TrackThreadAccess(const ThreadRun& run, PlaceId place, const ThreadOrder& order);
   void EndThreadAccesses(const ThreadOrder& order);
+  const ChipClock& ReleasedByThreads() const { return releasedByThreads_; }
   // A volatile access of the scalar unit while threads run: a store releases to them, and a load acquires.
   void SignalThreads(Core& core, Interval bytes, bool writes);
   Shadows& AllShadows() { return shadows_; }

@@ -22,25 +22,24 @@ std::optional<Interval> Checker::AdmitThreadAccess(const Core& core, Interval by
   return {};
 }
 
-// A block that has polled or used an atomic's result comes after every block that had passed a fence by then.
 void Checker::BeginThreadAccesses(const Execution& execution, const ThreadOrder& order) {
   SettleScalarStore();
   execution_ = &execution;
   autoSynced_ = 0;
-  if (order.acquires) execution.clock.Import(execution.core.Id(), releasedByThreads_);
+  execution.clock.Import(execution.core.Id(), order.acquired);
 }
 
-void Checker::TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, bool changedMemory,
-                                const ThreadOrder& order) {
+void Checker::TrackThreadAccess(const ThreadRun& run, PlaceId place, const ThreadOrder& order) {
   const Core& core = execution_->core;
-  const Access access{{bytes.begin, {bytes.Size()}}, Operand::kUnbounded, "a thread", mode, place};
+  const Access access{{run.bytes.begin, {run.bytes.Size()}}, Operand::kUnbounded, "a thread", run.mode, place};
   Accessor accessor = AccessorFor(*execution_, access);
   accessor.record.byThreads = true;
   const size_t known = suspects_.Size();
   if (access.Where() == Space::Gm) {
+    accessor.record.unfenced = run.unfenced;
     coherence_.CheckDirtyLines(accessor, access.footprint, /*polls=*/false);
     if (rules_.polls && access.Writes()) signals_.Publish(accessor, access, execution_->start);
-    if (!order.acquires || releasedByThreads_ == nullptr) accessor.blockBegan = core.BlockBegan();
+    if (order.acquired == nullptr) accessor.blockBegan = core.BlockBegan();
     AddToGmHistory(core, access, accessor);
   } else {
     if (access.Writes()) neverWritten_.MarkWritten(core, access);
@@ -48,7 +47,7 @@ void Checker::TrackThreadAccess(Interval bytes, AccessMode mode, PlaceId place, 
     Track(core, access, accessor);
   }
   // The stores have been made already, so memory cannot tell whether they changed it.
-  if (changedMemory) suspects_.MarkChangedFrom(known - (known != 0));
+  if (run.changedMemory) suspects_.MarkChangedFrom(known - (known != 0));
 }
 
 void Checker::SignalThreads(Core& core, Interval bytes, bool writes) {
@@ -65,7 +64,8 @@ void Checker::EndThreadAccesses(const ThreadOrder& order) {
   ReportOutcome(execution);
   if (!order.releases) return;
   Clock clock = execution.clock;
-  clock[execution.pipe] = execution.epoch;
+  clock[execution.pipe] = execution.epoch - 1;
+  clock.own[kFenceSlot] = execution.epoch;
   releasedByThreads_ = Join(releasedByThreads_, clock.Export(execution.core.Id()));
 }
 

@@ -17,6 +17,7 @@ struct Record {
   bool polled : 1;      // A write that a polling loop has seen: a signal, which races by design.
   bool afterWrite : 1;  // An earlier write to these bytes is ordered before it.
   bool byThreads : 1;   // Made by SIMT threads.
+  bool unfenced : 1;    // Their write to GM, which no fence has followed yet.
 
   bool Writes() const { return mode != AccessMode::Read; }
   bool SameAgent(const Record& other) const { return core == other.core && pipe == other.pipe; }
@@ -41,8 +42,10 @@ struct Pace {
 
 // Whether the access had ended, as far as a clock held by core `self` knows.
 inline bool Knows(const Clock& clock, CoreId self, const Record& record) {
-  return record.epoch <=
-         (record.core == self ? clock[record.pipe] : SlotOf(clock.others, record.core, Index(record.pipe)));
+  const auto covers = [&](unsigned slot) {
+    return record.epoch <= (record.core == self ? clock.own[slot] : SlotOf(clock.others, record.core, slot));
+  };
+  return covers(Index(record.pipe)) || (record.pipe == Pipe::V && !record.unfenced && covers(kFenceSlot));
 }
 
 // The access being made.
@@ -56,7 +59,7 @@ struct Accessor {
   bool ComesAfter(const Record& earlier) const {
     if (earlier.core != record.core) return Knows(*clock, record.core, earlier);
     if (earlier.order < blockBegan) return false;
-    if (earlier.epoch <= (*clock)[earlier.pipe]) return true;
+    if (Knows(*clock, earlier.core, earlier)) return true;
     if (earlier.pipe != record.pipe) return false;
     return record.pipe == Pipe::S || earlier.epoch == record.epoch || record.epoch - earlier.epoch > reorderWindow ||
            earlier.accumulatesInOrder;

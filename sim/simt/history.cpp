@@ -5,7 +5,7 @@
 namespace ascsim::simt {
 
 AccessMode ThreadHistory::ModeOf(Class kind) {
-  return kind == kReads ? AccessMode::Read : kind == kWrites ? AccessMode::Write : AccessMode::Atomic;
+  return kind == kReads ? AccessMode::Read : kind == kShared ? AccessMode::Atomic : AccessMode::Write;
 }
 
 void ThreadHistory::PassBarrier(uint64_t tag) {
@@ -16,19 +16,34 @@ void ThreadHistory::PassBarrier(uint64_t tag) {
     order.exchangedAt = order.acquiredAt = order.round = 0;
     order.latestTag = tag;
     order.fences.clear();
+    ShareStores(order);
   }
 }
 
-void ThreadHistory::Fence(uint32_t warp) {
+void ThreadHistory::Fence(uint32_t warp, bool forOtherBlocks) {
   Exchange(warp);
   warps_[warp].fences.push_back(now_);
   warps_[warp].isReleasing = true;
+  ShareStores(warps_[warp]);
+  if (forOtherBlocks) MarkFenced();
+}
+
+void ThreadHistory::ShareStores(WarpOrder& order) {
+  sharedStores_.insert(sharedStores_.end(), order.stores.begin(), order.stores.end());
+  order.stores.clear();
+}
+
+void ThreadHistory::GiveUpOnStores() {
+  for (WarpOrder& order : warps_) ShareStores(order);
+  MarkFenced();
 }
 
 void ThreadHistory::Clear() {
   PassBarrier();
   for (const Line& line : lines_) slots_[line.slot] = 0;
   lines_.clear();
+  sharedStores_.clear();
+  storeCount_ = 0;
   for (WarpOrder& order : warps_) order.isReleasing = false;
 }
 
@@ -43,6 +58,23 @@ inline ThreadHistory::Line& ThreadHistory::LineAt(Address address) {
   }
   slots_[slot] = lines_.size() + 1;
   return lines_.emplace_back(Line{.address = address, .slot = slot});
+}
+
+inline void ThreadHistory::MarkUsed(Line& line, Class kind, ByteMask bytes, const Point* point) {
+  if (!std::exchange(line.isPending, true)) pending_.push_back(&line - lines_.data());
+  if (line.used[kind] == 0) line.firstPoints[kind] = point;
+  line.used[kind] |= bytes;
+}
+
+// Bytes that the checker has had already go to it once more.
+void ThreadHistory::MarkFenced() {
+  for (const Store& store : sharedStores_) {
+    Line& line = LineAt(store.line);
+    MarkUsed(line, kFenced, store.bytes, store.point);
+    line.used[kWrites] &= ~store.bytes;
+  }
+  storeCount_ -= sharedStores_.size();
+  sharedStores_.clear();
 }
 
 inline ThreadHistory::Class ThreadHistory::Classify(Action action, WarpOrder& order) {
@@ -64,14 +96,17 @@ void ThreadHistory::Add(const Step& step, std::span<const Request> requests, uin
     for (uint32_t lane = 0; lane < kLanes; ++lane)
       use.changingLanes |= (step.entries[lane] >> kChangedShift & 1) << lane;
   }
+  const bool awaitsFence = use.kind == kWrites && Points::All().HaveDeviceFence();
 
   for (const Request& request : requests) {
     // A poll expects to meet writes. Only in UB must it still come after what other pipes have done.
     if (action == Action::Poll && SpaceOf(request.line) == Space::Gm) continue;
     Line& line = LineAt(request.line);
-    if ((line.used[kWrites] | line.used[kShared] | line.used[kReads]) == 0) pending_.push_back(&line - lines_.data());
-    if (line.used[use.kind] == 0) line.firstPoints[use.kind] = step.point;
-    line.used[use.kind] |= request.bytes;
+    MarkUsed(line, use.kind, request.bytes, step.point);
+    if (awaitsFence && SpaceOf(request.line) == Space::Gm) {
+      order.stores.push_back({request.bytes, request.line, step.point});
+      ++storeCount_;
+    }
     line.changed |= (use.changingLanes & request.lanes) != 0;
     if (action == Action::Poll) continue;
 
@@ -163,11 +198,11 @@ inline void ThreadHistory::AddRuns(const Line& line, Class kind) {
     rest &= after;
     ThreadRun* last = runs_.empty() ? nullptr : &runs_.back();
     if (last != nullptr && last->bytes.end == bytes.begin && last->point == line.firstPoints[kind] &&
-        last->mode == ModeOf(kind)) {
+        last->mode == ModeOf(kind) && last->unfenced == (kind == kWrites)) {
       last->bytes.end = bytes.end;
       last->changedMemory |= line.changed;
     } else {
-      runs_.push_back({bytes, line.firstPoints[kind], ModeOf(kind), line.changed});
+      runs_.push_back({{bytes, ModeOf(kind), line.changed, kind == kWrites}, line.firstPoints[kind]});
     }
   }
 }
@@ -175,12 +210,12 @@ inline void ThreadHistory::AddRuns(const Line& line, Class kind) {
 const std::vector<ThreadRun>& ThreadHistory::TakeRuns() {
   runs_.clear();
   std::ranges::sort(pending_, {}, [&](uint32_t index) { return lines_[index].address; });
-  for (const Class kind : {kWrites, kShared, kReads}) {
+  for (const Class kind : {kFenced, kWrites, kShared, kReads}) {
     for (const uint32_t index : pending_) AddRuns(lines_[index], kind);
   }
   for (const uint32_t index : pending_) {
     std::ranges::fill(lines_[index].used, 0);
-    lines_[index].changed = false;
+    lines_[index].changed = lines_[index].isPending = false;
   }
   pending_.clear();
   return runs_;

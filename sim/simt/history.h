@@ -5,7 +5,7 @@
 #include <functional>
 #include <span>
 
-#include "isa/footprint.h"
+#include "sim/check/checker.h"
 #include "sim/simt/requests.h"
 
 namespace ascsim::simt {
@@ -24,11 +24,8 @@ struct ThreadRace {
   bool followsSignal;  // The later thread had polled since, so only the fence may be missing.
 };
 
-struct ThreadRun {
-  Interval bytes;
+struct ThreadRun : Checker::ThreadRun {
   const Point* point;  // The first that used one of its lines in this way.
-  AccessMode mode;
-  bool changedMemory;
 };
 
 class ThreadHistory {
@@ -40,9 +37,11 @@ class ThreadHistory {
   // The ways in which threads order their accesses.
   void PassBarrier(uint64_t tag = 0);
   void Exchange(uint32_t warp) { warps_[warp].exchangedAt = ++now_; }
-  void Fence(uint32_t warp);
+  void Fence(uint32_t warp, bool forOtherBlocks);
 
-  bool IsFull() const { return lines_.size() >= kMostLines; }
+  bool IsFull() const { return lines_.size() >= kMostLines || storeCount_ >= kMostLines; }
+  // Before the history is cleared in mid-block: a fence may yet follow the stores, so they count as fenced.
+  void GiveUpOnStores();
   // The bytes used since the last call, writes first.
   const std::vector<ThreadRun>& TakeRuns();
   void Clear();
@@ -53,7 +52,8 @@ class ThreadHistory {
   static constexpr uint32_t kMostUses = 1 << 15;
   static constexpr unsigned kSlotBits = 16;
 
-  enum Class : uint8_t { kWrites, kShared, kReads, kClasses };  // Atomics and signals are shared by design.
+  // Atomics and signals are shared by design. A write to GM becomes fenced only afterwards, and has no chain as such.
+  enum Class : uint8_t { kWrites, kShared, kReads, kFenced, kClasses };
 
   // One request. Those of a line and class form a chain, newest first.
   struct Use {
@@ -73,10 +73,16 @@ class ThreadHistory {
     ByteMask used[kClasses];
     const Point* firstPoints[kClasses];
     Address address;
-    uint32_t latest[kClasses];
+    uint32_t latest[kFenced];
     uint32_t phase;
     uint32_t slot;
     bool changed;
+    bool isPending;
+  };
+  struct Store {
+    ByteMask bytes;
+    Address line;
+    const Point* point;
   };
   struct WarpOrder {
     uint32_t exchangedAt = 0;
@@ -85,6 +91,7 @@ class ThreadHistory {
     uint64_t latestTag = 0;
     bool isReleasing = false;  // Its next store may be the signal that its fence was for.
     std::vector<uint32_t> fences;
+    std::vector<Store> stores;  // To GM, since its last barrier or fence.
   };
 
   static AccessMode ModeOf(Class kind);
@@ -92,6 +99,9 @@ class ThreadHistory {
   static bool SharesBytes(const Use& use);
   Class Classify(Action action, WarpOrder& order);
   Line& LineAt(Address address);
+  void MarkUsed(Line& line, Class kind, ByteMask bytes, const Point* point);
+  void ShareStores(WarpOrder& order);
+  void MarkFenced();
   void Compare(const Line& line, const Use& use);
   bool IsOrdered(const Use& earlier, const Use& later) const;
   void CompareLanes(const Use& earlier, const Use& later, Address line);
@@ -103,6 +113,8 @@ class ThreadHistory {
   std::vector<uint32_t> pending_;  // The lines with bytes that TakeRuns has not given out.
   std::vector<Use> uses_{1};       // 0 ends a chain.
   std::array<WarpOrder, kMostThreads / kLanes> warps_;
+  std::vector<Store> sharedStores_;  // Those that any warp's fence makes visible to other blocks.
+  uint32_t storeCount_ = 0;
   uint32_t now_ = 0;
   uint32_t phase_ = 1;
   std::vector<ThreadRun> runs_;

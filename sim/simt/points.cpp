@@ -14,6 +14,7 @@ void Points::Add(Point& point, bool inCallee) {
   if (group.size() == kGroupSize) throw std::length_error("the program has too much SIMT code");
   point.tag = ((inCallee ? 0 : kGroupSize) + group.size()) << kTagShift;
   group.push_back(&point);
+  haveDeviceFence_ |= point.action == Action::DeviceFence;
 }
 
 }  // namespace ascsim::simt

@@ -17,11 +17,13 @@ class Points {
     const uint64_t number = entry >> kTagShift;
     return *groups_[number / kGroupSize][number % kGroupSize];
   }
+  bool HaveDeviceFence() const { return haveDeviceFence_; }
 
  private:
   // Callees have the lower numbers, in whichever source they are.
   static constexpr uint64_t kGroupSize = uint64_t{1} << (63 - kTagShift);
   std::vector<const Point*> groups_[2];
+  bool haveDeviceFence_ = false;
 };
 
 inline Address AddressOf(uint64_t entry) { return kWindowBase + entry % kNoMemory; }

@@ -107,15 +107,23 @@ inline void Unit::Access(uint32_t index, const Step& step) {
   CheckAlignment(index, step);
   Coalesce(step, requests_);
   if (history_.IsFull()) {
+    history_.GiveUpOnStores();
     HandOverFootprints();
     history_.Clear();
   }
+  if (action == Action::Poll || action == Action::FetchingAtomic) Acquire();
   history_.Add(step, requests_, index, run.warp.Turn());
   if (requests_.empty()) return;
   Account(step);
   if (action >= Action::Store) run.storingLanes |= step.lanes;
   talks_ |= action == Action::Poll || (action >= Action::Signal && SpaceOf(requests_.front().line) == Space::Gm);
-  order_.acquires |= action == Action::Poll || action == Action::FetchingAtomic;
+}
+
+// What the block does from now on comes after all that other blocks have fenced so far.
+void Unit::Acquire() {
+  if (order_.acquired == checker_.ReleasedByThreads()) return;
+  HandOverFootprints();
+  order_.acquired = checker_.ReleasedByThreads();
 }
 
 inline void Unit::Account(const Step& step) {
@@ -156,8 +164,8 @@ void Unit::Stop(uint32_t index, const Step& step, double time) {
       time = (time + timing_.Lost()) * environment_.spec.simt->clockMegahertz / environment_.spec.megahertz;
       run.warp.Meet(step.lanes).result = static_cast<uint64_t>(time);
       return;
-    case Action::DeviceFence: order_.releases = true; [[fallthrough]];
-    case Action::BlockFence: return history_.Fence(index);
+    case Action::DeviceFence: order_.releases = true; return history_.Fence(index, /*forOtherBlocks=*/true);
+    case Action::BlockFence: return history_.Fence(index, /*forOtherBlocks=*/false);
     case Action::InvalidateCache: {
       const Meeting& meeting = run.warp.Meet(step.lanes);
       return ForEachLane(step.lanes, [&](uint32_t lane) { timing_.Invalidate(meeting.values[lane]); });
@@ -201,7 +209,7 @@ void Unit::PassBarrier() {
 void Unit::HandOverFootprints() {
   checker_.BeginThreadAccesses(*execution_, order_);
   for (const ThreadRun& run : history_.TakeRuns()) {
-    checker_.TrackThreadAccess(run.bytes, run.mode, findings_.PlaceOf(*run.point), run.changedMemory, order_);
+    checker_.TrackThreadAccess(run, findings_.PlaceOf(*run.point), order_);
   }
   checker_.EndThreadAccesses(order_);
   order_.releases = false;

@@ -54,6 +54,7 @@ class Unit {
 
   void Advance(Ready ready);
   void Access(uint32_t index, const Step& step);
+  void Acquire();
   void CheckAlignment(uint32_t index, const Step& step);
   void Account(const Step& step);
   void Stop(uint32_t index, const Step& step, double time);

@@ -103,8 +103,9 @@ extern "C" {
 // Never defined: the plugin replaces these four.
 bool ascsimSimtInThread() noexcept;
 uint32_t ascsimSimtBoundOf(const void* function) noexcept;
-// The host memory on which to make the access, at once.
-void* ascsimSimtAccess(const volatile void* address, uint32_t bytes, ascsim::simt::Action action) noexcept;
+// The host memory on which to make the access, at once. An atomic `rechecks` if a stale look beforehand does no harm.
+void* ascsimSimtAccess(const volatile void* address, uint32_t bytes, ascsim::simt::Action action,
+                       bool rechecks = false) noexcept;
 // Passes on an atomic's result. The optimiser removes the call if that is not used.
 [[gnu::const]] uint64_t ascsimSimtFetched(const void* host, uint64_t bits) noexcept;
 

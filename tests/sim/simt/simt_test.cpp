@@ -22,7 +22,8 @@ bool PointsAt(const ReportedFinding& finding, const std::string& program, const 
 }  // namespace
 
 TEST_CASE("SIMT kernels compute what the host does") {
-  const std::string name = GENERATE("indices", "shared", "warps", "divergence", "atomics", "signals", "pointers");
+  const std::string name =
+      GENERATE("indices", "shared", "warps", "divergence", "atomics", "signals", "guesses", "pointers");
   const RunResult result = RunThreads("results", {name});
   CAPTURE(name, result.out, result.err);
   CHECK(result.IsClean());
@@ -43,6 +44,8 @@ TEST_CASE("Each fault between threads is the only finding of its kernel, and its
                                               {"count-too-soon", "race-raw", "error", "asc_syncthreads"},
                                               {"shared-output", "race-waw", "error", "blockIdx"},
                                               {"no-fence", "race-raw", "error", "asc_threadfence"},
+                                              {"fence-of-one", "race-raw", "error", "asc_threadfence"},
+                                              {"read-before-wait", "race-raw", "error", "asc_threadfence"},
                                               {"no-block-fence", "race-raw", "error", "asc_threadfence_block"},
                                               {"skipped-barrier", "deadlock", "error", "every thread"},
                                               {"two-barriers", "deadlock", "error", "out of the branches"},

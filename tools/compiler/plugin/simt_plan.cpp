@@ -51,6 +51,8 @@ class PointPlanner {
     for (const Instruction* instruction : PollingInstructions(function_, plain_)) polling_.insert(instruction);
     for (const Loop* loop : loops_.getLoopsInPreorder()) DropIfWithoutEffect(*loop);
     for (Instruction& instruction : instructions(function_)) {
+      const CallInst* atomic = CallOf("ascsimSimtAccess", &instruction);
+      if (atomic && ConstantArgument(*atomic, 3) != 0) FindGuesses(*atomic);
       if (CallOf("ascsimSimtCharge", &instruction) || CallOf("ascsimSimtStop", &instruction) ||
           CallOf("ascsimSimtAccess", &instruction))
         countedCalls_.insert(UsersFrameOf(instruction));
@@ -78,6 +80,34 @@ class PointPlanner {
     CallHook(builder, "ascsimSimtDropWait", builder.getVoidTy(),
              {sources_.SiteOf(*branch), builder.CreateZExt(repeats, builder.getInt32Ty())});
     branch->setCondition(builder.getInt1(!repeatsIfTrue));
+  }
+
+  // A load that only prepares a compare-and-swap, or spares a maximum, expects to meet other threads' atomics.
+  void FindGuesses(const CallInst& atomic) {
+    const auto findAt = [&](const Value* address, const Instruction& before) {
+      for (const Instruction& instruction : instructions(function_)) {
+        const auto* load = dyn_cast<LoadInst>(&instruction);
+        if (load && load->getPointerOperand() == address && dominators_.dominates(load, &before) && IsCompared(*load))
+          polling_.insert(load);
+      }
+    };
+    findAt(atomic.getArgOperand(0), atomic);
+    // Rotating a loop copies the load to each way into it.
+    if (const auto* phi = dyn_cast<PHINode>(atomic.getArgOperand(0))) {
+      for (const Use& way : phi->incoming_values()) findAt(way, *phi->getIncomingBlock(way)->getTerminator());
+    }
+  }
+
+  static bool IsCompared(const Value& value) {
+    SetVector<const Value*> copies;
+    copies.insert(&value);
+    for (size_t next = 0; next < copies.size(); ++next) {
+      for (const User* user : copies[next]->users()) {
+        if (isa<CmpInst>(user)) return true;
+        if (isa<PHINode, CastInst, FreezeInst>(user)) copies.insert(user);
+      }
+    }
+    return false;
   }
 
   // The user's call from which library code was inlined.

@@ -9,11 +9,11 @@
 namespace ascsim::simt {
 
 // No other thread runs between the load and the store.
-template <class T, class Change>
+template <bool kRechecks = false, class T, class Change>
 T Update(volatile T* address, Change change) {
 #ifdef ASCSIM_HAS_VECTOR
   if (ascsimSimtInThread()) {
-    T* host = static_cast<T*>(ascsimSimtAccess(address, sizeof(T), Action::Atomic));
+    T* host = static_cast<T*>(ascsimSimtAccess(address, sizeof(T), Action::Atomic, kRechecks));
     const T old = *host;
     *host = change(old);
     return FromBits<T>(ascsimSimtFetched(host, ToBits(old)));
@@ -60,13 +60,13 @@ T asc_atomic_sub(volatile T* address, ascsim::simt::Like<T> value) {
 template <class T>
 T asc_atomic_max(volatile T* address, ascsim::simt::Like<T> value) {
   const auto larger = [](auto a, auto b) { return ascsim::simt::Larger(a, b); };
-  return ascsim::simt::Update(address, [=](T old) { return ascsim::simt::EachOf(old, value, larger, 0); });
+  return ascsim::simt::Update<true>(address, [=](T old) { return ascsim::simt::EachOf(old, value, larger, 0); });
 }
 
 template <class T>
 T asc_atomic_min(volatile T* address, ascsim::simt::Like<T> value) {
   const auto smaller = [](auto a, auto b) { return ascsim::simt::Smaller(a, b); };
-  return ascsim::simt::Update(address, [=](T old) { return ascsim::simt::EachOf(old, value, smaller, 0); });
+  return ascsim::simt::Update<true>(address, [=](T old) { return ascsim::simt::EachOf(old, value, smaller, 0); });
 }
 
 template <class T>
@@ -76,7 +76,7 @@ T asc_atomic_exch(volatile T* address, ascsim::simt::Like<T> value) {
 
 template <class T>
 T asc_atomic_cas(volatile T* address, ascsim::simt::Like<T> expected, ascsim::simt::Like<T> value) {
-  return ascsim::simt::Update(
+  return ascsim::simt::Update<true>(
       address, [=](T old) { return ascsim::simt::ToBits(old) == ascsim::simt::ToBits(expected) ? value : old; });
 }
 
