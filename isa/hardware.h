@@ -76,6 +76,9 @@ constexpr const char* NameOf(Space space) {
   return kNames[Index(space)];
 }
 
+// Multiplying by this spreads near numbers over the upper bits, for hashing.
+inline constexpr uint64_t kMixer = 0x9E37'79B9'7F4A'7C15;
+
 constexpr uint64_t CeilDiv(uint64_t value, uint64_t divisor) { return (value + divisor - 1) / divisor; }
 constexpr uint64_t RoundUp(uint64_t value, uint64_t multiple) { return CeilDiv(value, multiple) * multiple; }
 

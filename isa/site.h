@@ -7,6 +7,7 @@ namespace ascsim {
 
 // A site reached through particular callers and regions. 0 is the outside of any call.
 using PlaceId = uint32_t;
+constexpr PlaceId PlaceOr(PlaceId own, PlaceId otherwise) { return own != 0 ? own : otherwise; }
 
 struct Frame {
   const char* file;

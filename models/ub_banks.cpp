@@ -41,7 +41,6 @@ void UbBanks::Normalise(Pattern& pattern) const {
 }
 
 UbBanks::Cycles UbBanks::Serve(const Work& work) {
-  constexpr uint64_t kMixer = 0x9E37'79B9'7F4A'7C15;
   Pattern pattern{work.repeats};
   for (unsigned i = 0; i < work.streamCount; ++i) {
     // An operand that is given twice is read once.

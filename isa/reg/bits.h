@@ -24,7 +24,6 @@ struct Bits {
 
   constexpr auto operator<=>(const Bits&) const = default;
   constexpr bool Any() const { return (words[0] | words[1] | words[2] | words[3]) != 0; }
-  constexpr bool IsAll() const { return !(~*this).Any(); }
   constexpr bool operator[](uint32_t bit) const { return (words[bit / 64] >> (bit % 64) & 1) != 0; }
   constexpr void Set(uint32_t bit, bool value = true) { words[bit / 64] |= uint64_t{value} << (bit % 64); }
   const uint8_t* Bytes() const { return reinterpret_cast<const uint8_t*>(words.data()); }

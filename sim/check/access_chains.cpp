@@ -26,7 +26,6 @@ bool AccessChains::Link::TakesIn(const Record& access, Interval hull) {
 }
 
 AccessChains::Id& AccessChains::Recent(const Record& record, Id older) {
-  constexpr uint64_t kMixer = 0x9E37'79B9'7F4A'7C15;
   const uint64_t agent = uint64_t{record.core} * kPipeCount + Index(record.pipe);
   const uint64_t line = uint64_t{record.place} * 4 + Index(record.mode);
   return recent_[((agent << 32 | line) * kMixer + older) * kMixer >> (64 - kRecentBits)];

@@ -17,7 +17,7 @@ class BoundsCheck {
         !ReachesReservedUb(hull)) [[likely]] {
       return true;
     }
-    return Examine(core, access, access.place != 0 ? access.place : place);
+    return Examine(core, access, PlaceOr(access.place, place));
   }
 
   // For a core that has a UB: whether the run lies in the usable part, and ends within its tensor.

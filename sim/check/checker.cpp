@@ -51,7 +51,7 @@ std::vector<Finding> Checker::EndLaunch(bool completed) {
 bool Checker::ReportProblems(const Core& core, const Diagnosis& diagnosis, PlaceId place) {
   bool failed = false;
   for (const Problem& problem : diagnosis.problems) {
-    const PlaceId at = problem.place != 0 ? problem.place : place;
+    const PlaceId at = PlaceOr(problem.place, place);
     if (problem.unsupported)
       environment_.program->Refuse(at, problem.message + (problem.fix.empty() ? "" : "; " + problem.fix));
     // An instruction cannot tell whether never-written data will do harm.

@@ -41,7 +41,7 @@ namespace ascsim {
 }
 
 [[gnu::always_inline]] inline Accessor Checker::AccessorFor(const Execution& execution, const Access& access) const {
-  const PlaceId place = access.place != 0 ? access.place : execution.place;
+  const PlaceId place = PlaceOr(access.place, execution.place);
   return {RecordOf(execution.core, execution.pipe, execution.epoch, execution.order, place, access.mode),
           &execution.clock, environment_.spec.reorderWindow};
 }

@@ -43,7 +43,7 @@ void NeverWrittenCheck::Observe(const Access& access) {
   if (!IsTracked(access)) return;
   const Core& core = execution_->core;
   if (access.Reads() && taint_.count == 0 && !IsWritten(core, access)) {
-    taint_ = Trace(core, access, access.place != 0 ? access.place : execution_->place);
+    taint_ = Trace(core, access, PlaceOr(access.place, execution_->place));
   }
   if (access.Writes()) writes_.push_back(access);
   if (!writesGm_) CopyToTwin(access);
@@ -59,7 +59,7 @@ void NeverWrittenCheck::End() {
   twin_.problems.clear();
   for (const Access& access : writes_) {
     CompareWithTwin(access);
-    origins_[access.place != 0 ? access.place : execution_->place] = taint_.origin;
+    origins_[PlaceOr(access.place, execution_->place)] = taint_.origin;
   }
 }
 

@@ -12,7 +12,6 @@ namespace {
 
 constexpr uint32_t kMostOperations = 1 << 22;
 constexpr uint32_t kLookAhead = 16;
-constexpr uint64_t kDigestFactor = 0x9E37'79B9'7F4A'7C15;
 // The body's own arithmetic runs inside the vector unit. Only a loop that is this long counts against the scalar unit,
 // so that an endless one is still stopped.
 constexpr uint64_t kFreeScalarOps = uint64_t{1} << 27;
@@ -101,7 +100,7 @@ inline reg::Value Recorder::Put(const reg::Operation& operation, uint64_t scalar
   scalars_[position] = scalar;
   // Calls from one line differ in their addresses and masks.
   digest_ =
-      digest_ * kDigestFactor + (uint64_t{operation.offset + operation.place} << 32 | Index(operation.sources.mask));
+      digest_ * kMixer + (uint64_t{operation.offset + operation.place} << 32 | Index(operation.sources.mask));
   return static_cast<reg::Value>(position + 1);
 }
 

@@ -50,7 +50,7 @@ void ThreadHistory::Clear() {
 inline ThreadHistory::Line& ThreadHistory::LineAt(Address address) {
   // Neighbouring lines get neighbouring slots, eight at a time.
   const uint64_t number = address / kLineBytes;
-  uint32_t slot = (number / 8 * 0x9E37'79B9'7F4A'7C15 >> (64 - kSlotBits)) + number % 8;
+  uint32_t slot = (number / 8 * kMixer >> (64 - kSlotBits)) + number % 8;
   for (;; ++slot) {
     slot %= 1U << kSlotBits;
     if (slots_[slot] == 0) break;

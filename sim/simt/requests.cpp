@@ -40,7 +40,7 @@ void Coalesce(const Step& step, std::vector<Request>& requests) {
     if ((step.entries[lane] & kNoMemory) != 0) return;
     const Address address = AddressOf(step.entries[lane]);
     ForEachLineOf(address, address + bytes, [&](Address line, uint32_t begin, uint32_t end) {
-      const uint64_t bit = uint64_t{1} << (line * 0x9E37'79B9'7F4A'7C15 >> 58);
+      const uint64_t bit = uint64_t{1} << (line * kMixer >> 58);
       const auto found = (seen & bit) == 0
                              ? requests.rend()
                              : std::ranges::find(requests.rbegin(), requests.rend(), line, &Request::line);
