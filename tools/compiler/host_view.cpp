@@ -12,7 +12,7 @@ using Tokens = std::vector<Token>;
 
 // Constants and deduced types come out of the body.
 bool KeepsBody(const Token& token) {
-  return token == "constexpr" || token == "consteval" || token == "auto" || token == "__host__";
+  return token == "constexpr" || token == "consteval" || token == "auto" || token == "decltype" || token == "__host__";
 }
 
 std::optional<size_t> StartOfBody(const Tokens& tokens, size_t marker) {

@@ -40,7 +40,10 @@ class Rewriter {
   }
 
   std::optional<Rewritten> Run() {
+    int braces = 0;
     for (size_t index = 0; index < tokens_.size(); ++index) {
+      braces += int{tokens_[index] == "{"} - int{tokens_[index] == "}"};
+      if (braces == 0 && tokens_[index] == "using") KeepNarrowFloat(index);
       if (tokens_[index] == "[") DropExecutionSpaces(index);
       if (tokens_[index] == "[" || tokens_[index] == "__attribute__") RespellKernelType(index);
       if (IsTriple(index, "<")) RewriteLaunch(index);
@@ -142,6 +145,15 @@ class Rewriter {
     Erase(start, start + 5);
     Insert(close, " ", close);
     Erase(close, close + 2);
+  }
+
+  // Libraries make these bytes in passes where older toolkits lack them. Here every pass has them, and must agree.
+  void KeepNarrowFloat(size_t start) {
+    for (const std::string_view name : {"fp8_e4m3fn_t", "fp8_e5m2_t", "fp8_e8m0_t", "fp4x2_e2m1_t", "fp4x2_e1m2_t"}) {
+      if (!Spells(start, {"using", name, "=", "uint8_t", ";"})) continue;
+      Insert(start + 3, name, start + 3);
+      Erase(start + 3, start + 4);
+    }
   }
 
   // In any other declaration the qualifier only says what a pointer points to.

@@ -79,7 +79,7 @@ TEST_CASE("The host's view keeps directives, kernel types and bodies of uncertai
   const std::string kept =
       GENERATE("G void k(); int main() { f(); }", "G void k() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n} } }",
                "#if A\nG void k() {\n#else\nG void k(int) {\n#endif\nf(); }", "D auto f() { return 1; }",
-               "g([]() D { return 1; });");
+               "D decltype(auto) f() { return 1; }", "g([]() D { return 1; });");
   CHECK(WithoutDeviceBodies(kept, markers) == kept);
 }
 
