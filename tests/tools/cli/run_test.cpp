@@ -63,7 +63,9 @@ TEST_CASE("Many launches give one short summary, with their findings folded") {
 
 TEST_CASE("Ten thousand launches need no more memory than a few hundred, in the command or the program") {
   const auto peak = [](const char* launches) {
-    const RunResult result = RunAscsim({"run", kProgram, "--profile", "/dev/null", "--", "clean", launches});
+    // ASan would hold on to freed memory.
+    const RunResult result = RunProgram({"env", "ASAN_OPTIONS=quarantine_size_mb=0", ASCSIM_BINARY_DIR "/bin/ascsim",
+                                         "run", kProgram, "--profile", "/dev/null", "--", "clean", launches});
     REQUIRE(result.status == 0);
     return result.peakKibibytes;
   };
