@@ -1,4 +1,4 @@
-# Puts into the build tree what other projects' builds look for: the package ASC and the toolkit's library names.
+# Puts into the build tree what other projects' builds look for: the package ASC, and the toolkit's files by name.
 
 file(GLOB package_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ASC/*)
 foreach(file ${package_files})
@@ -11,7 +11,13 @@ foreach(name acl_rt ascend_dump ascend_hal ascendalog ascendc_runtime ascendcl c
   file(CREATE_LINK ../../../lib/libascsim.so ${ASCSIM_SHARE}/lib64/lib${name}.so SYMBOLIC)
 endforeach()
 
-configure_file(ascendc.cmake ${ASCSIM_SHARE}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake COPYONLY)
+configure_file(toolkit/ascendc.cmake ${ASCSIM_SHARE}/compiler/tikcpp/ascendc_kernel_cmake/ascendc.cmake COPYONLY)
+configure_file(toolkit/set_env.sh ${ASCSIM_SHARE}/set_env.sh COPYONLY)
+configure_file(toolkit/bisheng ${ASCSIM_SHARE}/bin/bisheng COPYONLY)
+foreach(folder compiler/ccec_compiler x86_64-linux/ccec_compiler tools/bisheng_compiler)
+  file(MAKE_DIRECTORY ${ASCSIM_SHARE}/${folder}/bin)
+  file(CREATE_LINK ../../../bin/bisheng ${ASCSIM_SHARE}/${folder}/bin/bisheng SYMBOLIC)
+endforeach()
 
 include(header_aliases.cmake)
 include(library_aliases.cmake)
@@ -23,7 +29,9 @@ install(DIRECTORY ASC DESTINATION lib/cmake)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/isa DESTINATION share/ascsim FILES_MATCHING PATTERN *.h)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/sim/include ${PROJECT_SOURCE_DIR}/models/chips ${PROJECT_SOURCE_DIR}/kernels
   ${PROJECT_SOURCE_DIR}/traces/page/assets ${ASCSIM_SHARE}/aliases ${ASCSIM_SHARE}/compiler
-  ${ASCSIM_SHARE}/lib64 DESTINATION share/ascsim)
+  ${ASCSIM_SHARE}/lib64 ${ASCSIM_SHARE}/tools ${ASCSIM_SHARE}/x86_64-linux DESTINATION share/ascsim)
+install(FILES toolkit/set_env.sh DESTINATION share/ascsim)
+install(PROGRAMS toolkit/bisheng DESTINATION share/ascsim/bin)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs DESTINATION share/doc/ascsim)
 file(GLOB front_pages ${PROJECT_SOURCE_DIR}/*.md)
 install(FILES ${front_pages} DESTINATION share/doc/ascsim)

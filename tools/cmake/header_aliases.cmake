@@ -48,8 +48,8 @@ foreach(name atomic cache_ctrl cube_compute cube_datamove misc scalar_compute sy
         vector_datamove)
   alias_headers(c_api/asc_simd.h c_api/${name}/${name})
 endforeach()
-alias_headers(c_api/asc_simd.h include/c_api/asc_simd c_api/utils_intf c_api/reg_compute/reg_convert
-  c_api/reg_compute/reg_load c_api/reg_compute/reg_store c_api/reg_compute/reg_vector)
+alias_headers(c_api/asc_simd.h include/c_api/asc_simd c_api/utils_intf c_api/utils/enum c_api/utils/union
+  c_api/reg_compute/reg_convert c_api/reg_compute/reg_load c_api/reg_compute/reg_store c_api/reg_compute/reg_vector)
 
 foreach(folder lib lib/matmul lib/matrix/matmul adv_api/matmul matmul)
   alias_headers(ascendc/matmul/matmul.h ${folder}/matmul_intf ${folder}/matmul ${folder}/matmul_client

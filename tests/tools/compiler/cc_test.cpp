@@ -63,6 +63,21 @@ TEST_CASE("A CMake project finds the package ASC with one argument") {
   CHECK_THAT(OutputOf(RunProgram({"ninja", "-C", build, "-t", "deps"})), Contains("project/fill.h"));
 }
 
+TEST_CASE("After set_env.sh, a script finds the compiler under the vendor's name") {
+  constexpr const char* kScript = R"(. "$0" && cd "$1" && bisheng -dc "$2"/*.asc &&
+      "$ASCEND_HOME_PATH/compiler/ccec_compiler/bin/bisheng" "$2/main.cpp" kernel.o value.o && ./a.out)";
+  CHECK(OutputOf(RunProgram({"bash", "-c", kScript, ASCSIM_BINARY_DIR "/share/ascsim/set_env.sh", ScratchFolder(),
+                             InProject("")})) == "value 12201\n");
+}
+
+TEST_CASE("A library may declare the narrow floats as bytes for the host") {
+  OutputOf(Compile("narrow.asc", R"(
+#include "kernel_operator.h"
+using fp8_e8m0_t = uint8_t;
+namespace own { using fp8_e5m2_t = uint8_t; }
+static_assert(std::is_same_v<fp8_e8m0_t, float8_e8m0_t> && std::is_same_v<own::fp8_e5m2_t, uint8_t>);)"));
+}
+
 TEST_CASE("An error in a launch has the user's line, column and text") {
   WriteScratchFile("errors/launch.h", "inline void Go() {\n  k<<<1, 0, nostream>>>(\n    0); int x = y;\n}\n");
   const RunResult result = Compile("errors/main.asc", "__global__ void k(int) {}\n#include \"launch.h\"\n");
