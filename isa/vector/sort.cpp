@@ -38,13 +38,13 @@ struct RecordLayout {
 // One of a pair or a proposal, with half or float scores.
 template <class Score, bool kIsProposal>
 struct SortRecord {
-  // Rises with the score. Both zeros rank alike, and NaNs above everything.
+  // Rises with the score. Both zeros rank alike, and a NaN lies beyond the infinity of its sign.
   int32_t Rank() const {
     constexpr FloatFormat kFormat = FormatOf(sizeof(Score) == 2 ? DataType::F16 : DataType::F32);
     const Score score = fields[kIsProposal ? kScoreField : 0];
     const auto magnitude = static_cast<int32_t>(score & ~kFormat.SignBit());
-    const int32_t rank = (score & kFormat.SignBit()) != 0 ? -magnitude : magnitude;
-    return magnitude > static_cast<int32_t>(kFormat.largest + 1) ? INT32_MAX : rank;
+    const int32_t rank = magnitude > static_cast<int32_t>(kFormat.largest + 1) ? INT32_MAX : magnitude;
+    return (score & kFormat.SignBit()) != 0 ? -rank : rank;
   }
 
   Score fields[kIsProposal ? kProposalFields : kPairBytes / sizeof(Score)];

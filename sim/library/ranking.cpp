@@ -51,7 +51,8 @@ class Ranker {
     sequence_.Ramp(Grid::Of(Positions()), 0, count_);
     Formula f(sequence_, {rows_, columns, request_.shape.pitch});
     if (digits_ == 1) {
-      f.Store(Keys(), Oriented(f.Load(src)), length_);
+      // A product clears the sign of a NaN, which then comes first.
+      f.Store(Keys(), f.Load(src) * (request_.isDescending ? 1 : -1), length_);
       return f.Run();
     }
     Value position = f.RowIndex() * length_ + f.ColumnIndex();

@@ -50,10 +50,14 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Dn2Nz
 }
 #endif
 
-// 16-bit biases, which the bias table holds as floats.
-template <class T, class U, std::enable_if_t<!std::is_same_v<T, U>, bool> = true>
+// 16-bit biases, which the bias table holds as floats. Generic code also names one type twice.
+template <class T, class U>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params) {
-  ascsim::cube::CopyToTable(dst, src, params);
+  if constexpr (std::is_same_v<T, U>) {
+    DataCopy<T>(dst, src, params);
+  } else {
+    ascsim::cube::CopyToTable(dst, src, params);
+  }
 }
 
 // From UB to GM, and on the cube core that serves a Matmul object from there to L1.

@@ -12,8 +12,11 @@ inline constexpr SortConfig DEFAULT_SORT_CONFIG;
 
 namespace ascsim::library {
 
-inline void Sort(const AscendC::SortConfig& config, const Argument& dst, const Argument& indices, const Argument& src,
-                 const Argument& srcIndices, const Temporary& tmp, uint32_t count) {
+template <const AscendC::SortConfig& kConfig>
+void Sort(const Argument& dst, const Argument& indices, const Argument& src, const Argument& srcIndices,
+          const Temporary& tmp, uint32_t count) {
+  // A copy, since clang may give a constant member of a class template no storage.
+  constexpr AscendC::SortConfig config = kConfig;
   Expect(config.type != AscendC::SortType::MERGE_SORT || count % 32 == 0, "Sort",
          "a multiple of 32 elements with MERGE_SORT");
   RunOn950("Sort", tmp, Ranking{{1, count, count}, count, config.isDescend, false, dst, indices, src, srcIndices});
@@ -56,7 +59,7 @@ void TopK(const LocalTensor<T>& values, const LocalTensor<int32_t>& indices, con
 template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& indices, const LocalTensor<T>& src,
           const LocalTensor<U>& srcIndices, const hl::Temporary& tmp, uint32_t count) {
-  hl::Sort(config, dst, indices, src, srcIndices, tmp, count);
+  hl::Sort<config>(dst, indices, src, srcIndices, tmp, count);
 }
 template <class T, class U, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& indices, const LocalTensor<T>& src,
@@ -67,7 +70,7 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<U>& indices, const LocalT
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& indices, const LocalTensor<T>& src, const hl::Temporary& tmp,
           uint32_t count) {
-  hl::Sort(config, dst, indices, src, {}, tmp, count);
+  hl::Sort<config>(dst, indices, src, {}, tmp, count);
 }
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& indices, const LocalTensor<T>& src, uint32_t count) {
@@ -76,7 +79,7 @@ void Sort(LocalTensor<T>& dst, LocalTensor<uint32_t>& indices, const LocalTensor
 
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, const LocalTensor<T>& src, const hl::Temporary& tmp, uint32_t count) {
-  hl::Sort(config, dst, {}, src, {}, tmp, count);
+  hl::Sort<config>(dst, {}, src, {}, tmp, count);
 }
 template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>
 void Sort(LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {

@@ -21,18 +21,20 @@ void IssueElementwise(VectorOp op, const VectorForm& form, const AscendC::LocalT
 
 }  // namespace ascsim
 
-// These define both forms of `Name`. After `keepsSubnormals` come any further template parameters.
-#define ASCSIM_UNARY_CALL(Name, op, keepsSubnormals, ...)                                                     \
-  template <class T, ##__VA_ARGS__>                                                                           \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                     \
-    const ascsim::VectorForm form(ascsim::CountedLanes(count));                                               \
-    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src), keepsSubnormals); \
-  }                                                                                                           \
-  template <class T, bool isSetMask = true, ##__VA_ARGS__>                                                    \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, ascsim::MaskArgument mask,                  \
-            ascsim::Field8 repeatTime, const UnaryRepeatParams& params) {                                     \
-    const ascsim::VectorForm form(mask.Apply<isSetMask, T>(repeatTime), params);                              \
-    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src), keepsSubnormals); \
+// These define both forms of `Name`. After `keepsSubnormals` come any further template parameters. The types of the
+// mask and the repeats are deduced, so that a pointer with the documented signature can take the call's address.
+#define ASCSIM_UNARY_CALL(Name, op, keepsSubnormals, ...)                                                              \
+  template <class T, ##__VA_ARGS__>                                                                                    \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const int32_t& count) {                              \
+    const ascsim::VectorForm form(ascsim::CountedLanes(count));                                                        \
+    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src), keepsSubnormals);          \
+  }                                                                                                                    \
+  template <class T, bool isSetMask = true, ##__VA_ARGS__, class Mask = ascsim::MaskArgument,                          \
+            class Repeats = ascsim::Field8>                                                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, Mask mask, Repeats repeatTime,                       \
+            const UnaryRepeatParams& params) {                                                                         \
+    const ascsim::VectorForm form(ascsim::MaskArgument(mask).Apply<isSetMask, T>(ascsim::Field8(repeatTime)), params); \
+    ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src), keepsSubnormals);          \
   }
 
 #define ASCSIM_BINARY_CALL(Name, op, keepsSubnormals, ...)                                                             \
@@ -41,10 +43,11 @@ void IssueElementwise(VectorOp op, const VectorForm& form, const AscendC::LocalT
     const ascsim::VectorForm form(ascsim::CountedLanes(count));                                                        \
     ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src0, src1), keepsSubnormals);   \
   }                                                                                                                    \
-  template <class T, bool isSetMask = true, ##__VA_ARGS__>                                                             \
-  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,                         \
-            ascsim::MaskArgument mask, ascsim::Field8 repeatTime, const BinaryRepeatParams& params) {                  \
-    const ascsim::VectorForm form(mask.Apply<isSetMask, T>(repeatTime), params);                                       \
+  template <class T, bool isSetMask = true, ##__VA_ARGS__, class Mask = ascsim::MaskArgument,                          \
+            class Repeats = ascsim::Field8>                                                                            \
+  void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, Mask mask,              \
+            Repeats repeatTime, const BinaryRepeatParams& params) {                                                    \
+    const ascsim::VectorForm form(ascsim::MaskArgument(mask).Apply<isSetMask, T>(ascsim::Field8(repeatTime)), params); \
     ascsim::IssueElementwise(ascsim::VectorOp::op, form, dst, ascsim::SourcesOf(form, src0, src1), keepsSubnormals);   \
   }
 
