@@ -6,8 +6,8 @@ namespace ascsim::test {
 
 TEST_CASE("Every route through the cube gives the product") {
   // The program prints the number of wrong sums for each route.
-  const auto [chip, expected] =
-      GENERATE(table<std::string, std::string>({{"310p", "0 0 "}, {"910b", "0 0 0 0 "}, {"950", "0 0 0 0 0 0 0 0 "}}));
+  const auto [chip, expected] = GENERATE(
+      table<std::string, std::string>({{"310p", "0 0 "}, {"910b", "0 0 0 0 0 "}, {"950", "0 0 0 0 0 0 0 0 "}}));
   const RunResult result = Run({SourcePath("tests/sim/cube/routes.asc"), "--chip", chip});
   INFO(result.err);
   CHECK(result.IsClean());

@@ -10,4 +10,5 @@
 #include "ascendc/cube/load_3d.h"
 #include "ascendc/cube/load_image.h"
 #include "ascendc/cube/mmad.h"
+#include "ascendc/cube/older_fixpipe.h"
 #include "ascendc/cube/product_intrinsics.h"

@@ -75,6 +75,18 @@ struct Nz2NdParams {
   Nz2NdParams() = default;
   Nz2NdParams(ascsim::Field16 ndNum, ascsim::Field16 srcNdStride, uint32_t dstNdStride)
       : ndNum(ndNum), srcNdStride(srcNdStride), dstNdStride(dstNdStride) {}
+#if ASCSIM_ARCH == 2201
+  Nz2NdParams(bool nz2ndEn, ascsim::Field16 ndNum, ascsim::Field16 srcNdStride, ascsim::Field16 dstNdStride,
+              ascsim::Field16 originalNSize)
+      : nz2ndEn(nz2ndEn),
+        originalNSize(originalNSize),
+        ndNum(ndNum),
+        srcNdStride(srcNdStride),
+        dstNdStride(dstNdStride) {}
+
+  bool nz2ndEn = false;
+  ascsim::Field16 originalNSize = 0;
+#endif
 
   ascsim::Field16 ndNum = 1;
   ascsim::Field16 srcNdStride = 0;
