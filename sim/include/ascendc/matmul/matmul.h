@@ -321,10 +321,11 @@ class Registration {
  private:
   static constexpr uint32_t kMaxObjects = 4;
 
-  template <class Matmul, class... Rest>
-  void Add(Matmul& matmul, const TCubeTiling* tiling, Rest&... rest) {
+  // The tiling may come as a void pointer.
+  template <class Matmul, class Pointer, class... Rest>
+  void Add(Matmul& matmul, const Pointer& tiling, Rest&... rest) {
     static_assert(sizeof...(Rest) < 2 * kMaxObjects, "REGIST_MATMUL_OBJ takes at most four Matmul objects");
-    matmul.Init(tiling);
+    matmul.Init(static_cast<const TCubeTiling*>(tiling));
     if constexpr (sizeof...(Rest) == 0) {
       Add(matmul);
     } else {

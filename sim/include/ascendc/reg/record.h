@@ -31,11 +31,21 @@ inline constexpr bool kIsRegister = false;
 template <class Register>
 inline constexpr bool kIsRegister<Register, std::void_t<typename std::decay_t<Register>::ActualT>> = true;
 
+// Operators also keep other types in a pair, but then name its registers one at a time.
+template <class Register>
+constexpr uint32_t LaneWidthOf() {
+  using T = typename Register::ActualT;
+  static_assert(Register::REG_NUM == 1 || sizeof(T) == 8 || std::is_same_v<T, complex32>,
+                "calls take RegTraitNumTwo only for 64-bit and complex types");
+  return sizeof(T) / Register::REG_NUM;
+}
+
 // The element type of a register, which an explicit template argument must agree with.
 template <class Stated, class Register>
 constexpr DataType TypeOf() {
   static_assert(std::is_same_v<Stated, DefaultType> || std::is_same_v<Stated, typename Register::ActualT>,
                 "the type argument differs from the element type of the register");
+  LaneWidthOf<Register>();
   return kDataTypeOf<typename Register::ActualT>;
 }
 
@@ -62,7 +72,7 @@ inline Value Reinterpret(Value value) { return Record(Form{Code::Reinterpret}.Wi
 
 // A two-register value is computed as two vectors of whole elements, its halves. One register has only half 0.
 template <class Register>
-inline constexpr uint32_t kLaneWidth = sizeof(typename Register::ActualT) / Register::REG_NUM;
+inline constexpr uint32_t kLaneWidth = LaneWidthOf<Register>();
 
 template <class Register>
 constexpr uint8_t FlagsOfHalf(uint32_t half) {

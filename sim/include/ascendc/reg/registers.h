@@ -20,8 +20,6 @@ struct __attribute__((may_alias)) RegTensor {
   using RegType = VectorRegister;
   static constexpr RegTrait trait = regTrait;
   static constexpr int REG_NUM = trait.REG_NUM;
-  static_assert(REG_NUM == 1 || sizeof(T) == 8 || std::is_same_v<T, complex32>,
-                "RegTraitNumTwo is for 64-bit and complex types");
 
   operator RegType&() { return reg[0]; }
 

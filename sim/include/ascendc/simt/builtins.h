@@ -10,7 +10,9 @@
 
 struct dim3 {
   constexpr dim3(uint32_t x = 1, uint32_t y = 1, uint32_t z = 1) : x(x), y(y), z(z) {}
-  constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
+  // As a template it takes no braces, which would make dim3({x, y}) ambiguous.
+  template <class Size, std::enable_if_t<std::is_same_v<Size, uint3>, int> = 0>
+  constexpr dim3(Size size) : x(size.x), y(size.y), z(size.z) {}
   constexpr operator uint3() const { return {x, y, z}; }
 
   uint32_t x, y, z;
