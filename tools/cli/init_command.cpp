@@ -136,19 +136,28 @@ class ManifestDraft {
   }
 
   // For a comment, which ends with its line.
-  static std::string OnOneLine(TokenSpan tokens) {
-    std::string text = TextOf(tokens);
+  static std::string OnOneLine(TokenSpan tokens, size_t longest = SIZE_MAX) {
+    std::string text;
+    for (size_t index = 0; index < tokens.size(); ++index) {
+      if (text.size() > longest) return text + " ...";
+      if (tokens[index].directive != tokens[0].directive) continue;
+      if (index > 0 && !tokens[index - 1].Touches(tokens[index])) text += ' ';
+      text += tokens[index].text;
+    }
     std::ranges::replace_if(text, [](char letter) { return letter == '\n' || letter == '\r'; }, ' ');
     return text;
   }
 
   std::string TilingKey() const {
+    constexpr size_t kLongestBranch = 80;
     if (!manifest_.tilingKey) return "";
-    std::vector<std::string> keys;
-    for (const std::optional<uint64_t> key : written_.TilingKeys())
-      keys.push_back(key ? std::to_string(*key) : "others");
-    return fmt::format("  \"tiling_key\": {},  // The source tests for {}.\n", *manifest_.tilingKey,
-                       fmt::join(keys, ", "));
+    std::string text =
+        "  // The source tests for these keys. The dtypes and the tiling struct must suit the one chosen.\n";
+    for (const std::optional<uint64_t> key : written_.TilingKeys()) {
+      text += key ? fmt::format("  //   {} {}\n", *key, OnOneLine(written_.BranchOfKey(*key), kLongestBranch))
+                  : "  //   others\n";
+    }
+    return text + fmt::format("  \"tiling_key\": {},\n", *manifest_.tilingKey);
   }
 
   // The first combination that is selected, or the first for the dtype of the first tensor.
@@ -189,6 +198,16 @@ class ManifestDraft {
     return text.empty() ? "" : "  \"template_arguments\": [\n" + text + "  ],\n";
   }
 
+  // A line of comment on what else the definition allows, if it does.
+  std::string ChoicesFor(const std::string& name) const {
+    const auto tensor = std::ranges::find(definition_.tensors, name, &DefinedTensor::name);
+    if (tensor == definition_.tensors.end()) return "";
+    std::vector<std::string> choices;
+    for (const DataType type : tensor->otherTypes) choices.emplace_back(NameOf(type));
+    if (tensor->isOptional) choices.emplace_back(R"("absent": true)");
+    return choices.empty() ? "" : fmt::format("    // Or {}.\n", fmt::join(choices, ", "));
+  }
+
   std::string Tensors() const {
     std::vector<std::string> inputs;
     std::vector<std::string> outputs;
@@ -201,9 +220,12 @@ class ManifestDraft {
       }
       if (argument.isList) contents = R"("list": [{)" + contents + "}]";
       if (argument.format != "ND") contents = fmt::format(R"("layout": "{}", {})", argument.format, contents);
+      // The definition marks a tensor that is updated in place by using its name twice.
+      const auto first = std::ranges::find(manifest_.arguments, argument.name, &OperatorArgument::name);
+      if (!isInput && &*first != &argument) contents += fmt::format(R"(, "same_as": "{}")", argument.name);
       (isInput ? inputs : outputs)
-          .push_back(fmt::format(R"(    {{"name": "{}", "dtype": "{}", {}}})", argument.name, NameOf(argument.type),
-                                 contents));
+          .push_back(fmt::format(R"({}    {{"name": "{}", "dtype": "{}", {}}})", ChoicesFor(argument.name),
+                                 argument.name, NameOf(argument.type), contents));
     }
     return fmt::format(
         "  \"inputs\": [\n{}\n  ],\n  // Move any other outputs here, and give each an \"expect\".\n  \"outputs\": "

@@ -31,28 +31,36 @@ std::vector<fs::path> HostFilesWith(const fs::path& folder, const char* extensio
   return files;
 }
 
-// The first name with the prefix in `.method({...})`, or in the list that is defined earlier if that names one.
-std::string_view FirstListed(const OperatorSource& source, TokenSpan statement, const char* method,
-                             std::string_view prefix) {
+// The list in `.method({...})`, or the one that is defined earlier if that names one.
+TokenSpan Listed(const OperatorSource& source, TokenSpan statement, const char* method) {
   const TokenSpan call = statement.subspan(UpTo(statement, method).size());
   if (call.size() < 3) return {};
-  const TokenSpan list = call[2] == "{" ? Bracketed(call.subspan(2)) : UpTo(source.UsesOf(call[2].text).at(0), ";");
-  const auto first =
-      std::ranges::find_if(list, [&](const compiler::Token& token) { return token.text.starts_with(prefix); });
-  return first == list.end() ? "" : first->text;
+  return call[2] == "{" ? Bracketed(call.subspan(2)) : UpTo(source.UsesOf(call[2].text).at(0), ";");
 }
 
 // `statement` is `Input("x").ParamType(...).DataType(...).Format(...)...`.
 DefinedTensor ReadDefinedTensor(const OperatorSource& source, TokenSpan statement) {
+  const auto has = [&](std::string_view word) { return UpTo(statement, word).size() < statement.size(); };
   const std::string_view quoted = statement[2].text;
-  DefinedTensor tensor{std::string(quoted.substr(1, quoted.size() - 2)), statement[0] == "Output",
-                       std::ranges::count(statement, "DYNAMIC", &compiler::Token::text) > 0};
-  const auto* type =
-      std::ranges::find(kTypeSpellings, FirstListed(source, statement, "DataType", "DT_"), &TypeSpelling::code);
-  if (type != std::end(kTypeSpellings)) tensor.type = static_cast<DataType>(type - kTypeSpellings);
-  const std::string_view listed = FirstListed(source, statement, "Format", "FORMAT_");
+  DefinedTensor tensor{.name = std::string(quoted.substr(1, quoted.size() - 2)),
+                       .isOutput = statement[0] == "Output",
+                       .isList = has("DYNAMIC"),
+                       .isOptional = has("OPTIONAL")};
+  std::vector<DataType> types;
+  for (const compiler::Token& token : Listed(source, statement, has("DataType") ? "DataType" : "DataTypeList")) {
+    const auto* spelling = std::ranges::find(kTypeSpellings, token.text, &TypeSpelling::code);
+    const auto type = static_cast<DataType>(spelling - kTypeSpellings);
+    if (spelling != std::end(kTypeSpellings) && std::ranges::count(types, type) == 0) types.push_back(type);
+  }
+  if (!types.empty()) {
+    tensor.type = types[0];
+    tensor.otherTypes.assign(types.begin() + 1, types.end());
+  }
+  const TokenSpan formats = Listed(source, statement, has("Format") ? "Format" : "FormatList");
+  const auto first =
+      std::ranges::find_if(formats, [](const compiler::Token& token) { return token.text.starts_with("FORMAT_"); });
   for (const char* format : kTensorFormats) {
-    if (listed == std::string("FORMAT_") + format) tensor.format = format;
+    if (first != formats.end() && first->text == std::string("FORMAT_") + format) tensor.format = format;
   }
   return tensor;
 }

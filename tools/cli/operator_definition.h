@@ -12,6 +12,8 @@ struct DefinedTensor {
   bool isList = false;
   DataType type = DataType::F32;  // Of these two, the first that it supports.
   std::string format = "ND";
+  std::vector<DataType> otherTypes;
+  bool isOptional = false;
 };
 
 // From its OpDef class. It is empty if there is none.

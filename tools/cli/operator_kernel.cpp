@@ -13,16 +13,19 @@ namespace ascsim {
 
 namespace fs = std::filesystem;
 
-std::string OperatorMacros(const Manifest& manifest) {
-  std::string text = fmt::format("#define TILING_KEY_VAR {}UL\n", manifest.tilingKey.value_or(0));
+std::string OperatorPreamble(const Manifest& manifest) {
+  // The macros come second: a tensor named max takes over FORMAT_MAX.
+  std::string text =
+      fmt::format("#include <ascsim/operator_entry.h>\n#define TILING_KEY_VAR {}UL\n", manifest.tilingKey.value_or(0));
   std::set<std::string> defined;
   for (const OperatorArgument& argument : manifest.arguments) {
     std::string name = argument.name;
     std::ranges::transform(name, name.begin(), [](unsigned char letter) { return std::toupper(letter); });
     if (!defined.insert(name).second) continue;
     const TypeSpelling& type = SpellingOf(argument.type);
-    text += fmt::format("#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n#define FORMAT_{0} FORMAT_{3}\n", name,
-                        type.kernel, type.code, argument.format);
+    text += fmt::format(
+        "#define DTYPE_{0} {1}\n#define ORIG_DTYPE_{0} {2}\n#undef FORMAT_{0}\n#define FORMAT_{0} FORMAT_{3}\n", name,
+        type.kernel, type.code, argument.format);
   }
   return text;
 }
@@ -40,7 +43,7 @@ std::vector<fs::path> SearchedFolders(const Manifest& manifest, const TargetRequ
 }
 
 OperatorSource PreprocessedOperator(const Manifest& manifest, const TargetRequest& request) {
-  std::string text = "#line 1 \"the manifest\"\n" + OperatorMacros(manifest) + "#include <ascsim/operator_entry.h>\n";
+  std::string text = "#line 1 \"the manifest\"\n" + OperatorPreamble(manifest);
   for (const char* kept : {"__global__", "__vector__", "__cube__", "__mix__", "ASCENDC_TPL_ARGS_DECL",
                            "ASCENDC_TPL_SEL", "REGISTER_TILING_DEFAULT", "GET_TILING_DATA_WITH_STRUCT"}) {
     text += fmt::format("#undef {0}\n#define {0} {0}\n", kept);

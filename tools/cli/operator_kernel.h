@@ -7,8 +7,8 @@
 
 namespace ascsim {
 
-// What the vendor's build defines before an operator's source: its tiling key, dtypes and layouts.
-std::string OperatorMacros(const Manifest& manifest);
+// What the vendor's build puts before an operator's source: its headers, tiling key, dtypes and layouts.
+std::string OperatorPreamble(const Manifest& manifest);
 std::string IncludeLine(const std::filesystem::path& source);
 
 // The command line's folders, then the manifest's.

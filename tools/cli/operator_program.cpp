@@ -22,8 +22,7 @@ extern ascsim::OperatorLayouts ascsimLayouts;
 
 #ifdef __NPU_DEVICE__
 #define ASCSIM_TILING_STRUCT {tiling}
-{macros}#include <ascsim/operator_entry.h>
-{definitions}
+{preamble}{definitions}
 #pragma push_macro("__global__")
 #undef __global__
 #define __global__
@@ -91,7 +90,8 @@ class OperatorWrapper {
     std::string include = IncludeLine(manifest_.source);
     if (clashes)
       include = fmt::format("#include <cmath>\n#define {0} {0}_entry\n{1}\n#undef {0}", entry_.name, include);
-    std::string callee = "::" + manifest_.entry + (clashes ? "_entry" : "");
+    const bool isQualified = manifest_.entry != entry_.name;
+    std::string callee = "::" + (isQualified ? "" : entry_.scopes) + manifest_.entry + (clashes ? "_entry" : "");
     if (!templateArguments_.empty()) callee += fmt::format("<{}>", fmt::join(templateArguments_, ", "));
 
     std::vector<std::string> arguments;
@@ -112,7 +112,7 @@ class OperatorWrapper {
     const bool isVectorOnly = type.empty() ? !MayUseCube(written_) : type.find("AIV") != type.npos;
     return fmt::format(
         fmt::runtime(kOperatorProgram), fmt::arg("tiling", HasTiling() ? manifest_.tilingStruct : "ascsim::NoTiling"),
-        fmt::arg("macros", OperatorMacros(manifest_)),
+        fmt::arg("preamble", OperatorPreamble(manifest_)),
         fmt::arg("definitions", OperatorSource(manifest_.tilingHeaders, folders_).TilingDefinitions(preprocessed_)),
         fmt::arg("include", include), fmt::arg("tilingFields", FieldLayouts("ASCSIM_TILING_STRUCT", manifest_.tiling)),
         fmt::arg("scalarMembers", scalarMembers),

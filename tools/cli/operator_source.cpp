@@ -178,16 +178,20 @@ TokenSpan OperatorSource::BodyOfStruct(std::string_view name) const {
   return {};
 }
 
-std::string OperatorSource::Qualified(const std::string& name) const {
-  const TokenSpan body = BodyOfStruct(name);
+std::string OperatorSource::NamespacesAround(const Token& token) const {
   std::string scopes;
-  for (const TokenSpan use : body.empty() ? std::vector<TokenSpan>{} : UsesOf("namespace")) {
+  for (const TokenSpan use : UsesOf("namespace")) {
     const TokenSpan head = UpTo(UpTo(use, ";"), "{");
     const TokenSpan inside = Bracketed(use.subspan(head.size()));
-    const bool encloses = std::ranges::any_of(inside, [&](const Token& token) { return &token == body.data(); });
+    const bool encloses = std::ranges::any_of(inside, [&](const Token& other) { return &other == &token; });
     if (encloses && head.size() > 1) scopes += TextOf(head.subspan(1)) + "::";
   }
-  return scopes + name;
+  return scopes;
+}
+
+std::string OperatorSource::Qualified(const std::string& name) const {
+  const TokenSpan body = BodyOfStruct(name);
+  return body.empty() ? name : NamespacesAround(body[0]) + name;
 }
 
 std::vector<StructMember> OperatorSource::MembersOf(std::string_view name) const {
@@ -207,24 +211,42 @@ std::vector<EntryDeclaration> OperatorSource::Entries() const {
   for (const TokenSpan tokens : files_) {
     for (size_t index = 0; index < tokens.size(); ++index) {
       if (tokens[index] != "__global__" || tokens[index].directive != 0) continue;
-      if (EntryDeclaration entry = EntryAt(tokens, index); !entry.name.empty()) entries.push_back(std::move(entry));
+      EntryDeclaration entry = EntryAt(tokens, index);
+      entry.scopes = NamespacesAround(tokens[index]);
+      if (!entry.name.empty()) entries.push_back(std::move(entry));
     }
   }
   return entries;
 }
 
-std::vector<std::optional<uint64_t>> OperatorSource::TilingKeys() const {
-  std::vector<std::optional<uint64_t>> keys;
+std::vector<OperatorSource::KeyTest> OperatorSource::KeyTests() const {
+  std::vector<KeyTest> tests;
   for (const char* macro : {"TILING_KEY_IS", "TILING_KEY_LIST"}) {
     for (const TokenSpan use : UsesOf(macro)) {
       for (const TokenSpan key : ItemsOf(use.subspan(1))) {
         const bool isNamed = key.size() == 1 && key[0].kind == Token::Kind::Name;
-        const std::optional<uint64_t> value = LiteralValue(isNamed ? ValueOfConstant(key[0].text) : key);
-        if (std::ranges::count(keys, value) == 0) keys.push_back(value);
+        tests.push_back({LiteralValue(isNamed ? ValueOfConstant(key[0].text) : key), use});
       }
     }
   }
+  return tests;
+}
+
+std::vector<std::optional<uint64_t>> OperatorSource::TilingKeys() const {
+  std::vector<std::optional<uint64_t>> keys;
+  for (const KeyTest& test : KeyTests()) {
+    if (std::ranges::count(keys, test.key) == 0) keys.push_back(test.key);
+  }
   return keys;
+}
+
+TokenSpan OperatorSource::BranchOfKey(uint64_t key) const {
+  for (const KeyTest& test : KeyTests()) {
+    if (test.key != key) continue;
+    const TokenSpan branch = Bracketed(test.use.subspan(UpTo(UpTo(test.use, ";"), "{").size()));
+    if (!branch.empty()) return branch;
+  }
+  return {};
 }
 
 TokenSpan OperatorSource::ValueOfConstant(std::string_view name) const {

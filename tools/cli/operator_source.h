@@ -37,6 +37,7 @@ struct EntryParameter {
 
 struct EntryDeclaration {
   std::string name;
+  std::string scopes;         // Its namespaces, each followed by ::.
   std::string coreQualifier;  // __vector__, __cube__, __mix__(...) or "".
   std::vector<TokenSpan> templateParameters;
   std::vector<EntryParameter> parameters;
@@ -71,12 +72,21 @@ class OperatorSource {
   std::vector<EntryDeclaration> Entries() const;
   // Those that TILING_KEY_IS and TILING_KEY_LIST test for. One that is no plain number or constant is empty.
   std::vector<std::optional<uint64_t>> TilingKeys() const;
+  // The block that the first test for that key guards, with its braces. Empty if there is none.
+  TokenSpan BranchOfKey(uint64_t key) const;
   // The structs between BEGIN_TILING_DATA_DEF and its end, with the constants that they need, as C++ of their own.
   // Those that `kernel` defines itself are left out.
   std::string TilingDefinitions(const OperatorSource& kernel) const;
 
  private:
+  struct KeyTest {
+    std::optional<uint64_t> key;
+    TokenSpan use;
+  };
+
   void Read(std::string text);
+  std::string NamespacesAround(const compiler::Token& token) const;
+  std::vector<KeyTest> KeyTests() const;
   void DefineOnce(std::string_view name, std::set<std::string_view>& defined, std::string& text) const;
   TokenSpan ValueOfConstant(std::string_view name) const;
 

@@ -108,7 +108,11 @@ std::string TemplateParameter::Spell(uint64_t value) const {
 
 std::string TemplateParameter::Choices() const {
   std::vector<std::string> choices;
-  for (const auto [first, last] : values) choices.push_back(Spell(first) + (last == first ? "" : " to " + Spell(last)));
+  for (const auto [first, last] : values) {
+    // ASCENDC_TPL_INPUT may repeat a type that is also listed.
+    const std::string choice = Spell(first) + (last == first ? "" : " to " + Spell(last));
+    if (std::ranges::count(choices, choice) == 0) choices.push_back(choice);
+  }
   return fmt::to_string(fmt::join(choices, ", "));
 }
 

@@ -121,8 +121,10 @@ class Rewriter {
     const bool afterInline = Follows(open, "inline") || Follows(open, "__inline__") || Follows(open, "__forceinline__");
     const bool beforeBody = Is(close + 1, "(") || Is(close + 1, "{") || Is(close + 1, "=") || Is(close + 1, ":");
     const bool qualifiesFunction = afterInline || (isPair && !beforeBody);
-    if (!Is(close, "]") || !qualifiesFunction) return;
-    Insert(open, " ", open);
+    // Some operators define the qualifier anew, which must not change what it means.
+    const bool isRedefinition = open > 1 && Spells(open - 2, {"define", "__aicore__"});
+    if (!Is(close, "]") || !(qualifiesFunction || isRedefinition)) return;
+    Insert(open, isRedefinition ? " ASCSIM_DEVICE" : " ", open);
     Erase(open, close + 1);
   }
 

@@ -3,10 +3,12 @@
 
 #include <cmath>
 #include <cstring>
+#include <set>
 
 #include "acl/acl.h"
 #include "ascsim/control/resources.h"
 #include "ascsim/operator_launch.h"
+#include "ascsim/runtime.h"
 #include "sim/runtime/simulator.h"
 #include "tools/operator/verdict.h"
 #include "tools/session/outputs.h"
@@ -78,6 +80,15 @@ TensorBytes StructBytes(const std::string& role, const std::vector<FieldValue>& 
   return whole;
 }
 
+// What the kernel's own idea of its tiling is held against.
+struct GivenTiling {
+  std::string manifest;
+  std::string name;
+  const void* address = nullptr;
+  size_t bytes = 0;
+  std::set<std::string> warnedOf;
+} givenTiling;
+
 class OperatorRun {
  public:
   OperatorRun(const char* file, const OperatorLayouts& layouts)
@@ -92,6 +103,7 @@ class OperatorRun {
     }
     if (!manifest_.tilingStruct.empty()) {
       pointers_.push_back(CopyToDevice(StructBytes("the tiling field ", manifest_.tiling, layouts.tiling)));
+      givenTiling = {file, manifest_.tilingStruct, pointers_.back(), layouts.tiling.bytes};
     }
   }
 
@@ -148,6 +160,16 @@ class OperatorRun {
 };
 
 }  // namespace
+
+void rt::ViewOtherTiling(const void* address, const char* name, size_t bytes) {
+  if (address != givenTiling.address) return;
+  const std::string cause = fmt::format(R"(the kernel reads its tiling as {}, but "struct" in {} is {})", name,
+                                        givenTiling.manifest, givenTiling.name);
+  if (bytes > givenTiling.bytes)
+    Unsupported("%s, which has only %zu of those %zu B", cause.c_str(), givenTiling.bytes, bytes);
+  // Two structs may well have one layout.
+  if (givenTiling.warnedOf.insert(name).second) fmt::print(stderr, "ascsim: warning: {}\n", cause);
+}
 
 int RunOperator(const char* manifest, const OperatorLayouts& layouts, OperatorLauncher launch) {
   try {

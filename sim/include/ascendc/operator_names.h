@@ -7,12 +7,24 @@
 using float16_t = half;
 using float32_t = float;
 
+// Unnamed, so that an operator can have its own in AscendC or at the top.
+namespace {
+constexpr uint32_t TWO = 2, FOUR = 4, EIGHT = 8, SIXTEEN = 16;
+}
+
+#define PRELOAD(length) ::AscendC::ICachePreLoad(length)
+#define ASSERT_MSG(...) ascendc_assert(__VA_ARGS__)
+
 namespace AscendC {
 
 inline constexpr uint16_t SYNC_AIC_FLAG = ascsim::kAllCubesFlag;
 inline constexpr uint16_t SYNC_AIV_FLAG = ascsim::kVectorsArrivedFlag;
 inline constexpr uint16_t SYNC_AIC_AIV_FLAG = ascsim::kVectorsMayGoFlag;
 inline constexpr uint16_t SYNC_AIV_ONLY_ALL = ascsim::kAllVectorsFlag;
+
+inline constexpr uint64_t FULL_MASK = ~uint64_t{0};
+inline constexpr int32_t HALF_FACTOR = 2;
+inline constexpr uint32_t F32_NEG_INF = 0xFF800000;
 
 // Operators name these in using-declarations and never call them.
 void InitDump() = delete;

@@ -2,6 +2,8 @@
 // since programs with a main of their own often define them themselves.
 #pragma once
 
+#include <type_traits>
+
 #include "ascsim/runtime.h"
 
 namespace ascsim {
@@ -13,10 +15,15 @@ inline void CopyTiling(void* copy, const void* tiling, size_t bytes) {
   __builtin_memcpy(copy, isOnDevice ? rt::ScalarAccess({address}, bytes, ScalarMode::Load) : tiling, bytes);
 }
 
+// The kernel takes the address for a `Tiling`, and is about to read its first `bytes`. This is defined after the
+// operator's source, where the manifest's struct is known.
 template <class Tiling>
-Tiling LoadTiling(const void* tiling) {
-  Tiling copy;
-  CopyTiling(&copy, tiling, sizeof copy);
+Tiling* ViewTiling(const void* tiling, const char* name, size_t bytes);
+
+template <class Tiling>
+Tiling LoadTiling(const void* tiling, const char* name) {
+  std::remove_const_t<Tiling> copy;
+  CopyTiling(&copy, ViewTiling<Tiling>(tiling, name, sizeof copy), sizeof copy);
   return copy;
 }
 
@@ -27,14 +34,16 @@ constexpr bool IsAmongKeys(uint64_t key, Keys... keys) {
 
 }  // namespace ascsim
 
-#define GET_TILING_DATA_WITH_STRUCT(Tiling, name, address) Tiling name = ::ascsim::LoadTiling<Tiling>(address);
-#define GET_TILING_DATA(name, address) auto name = ::ascsim::LoadTiling<ASCSIM_TILING_STRUCT>(address);
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, name, address) Tiling* name = (Tiling*)(address);
-#define GET_TILING_DATA_MEMBER(Tiling, member, name, address) \
-  decltype(Tiling::member) name;                              \
+#define GET_TILING_DATA_WITH_STRUCT(Tiling, name, address) Tiling name = ::ascsim::LoadTiling<Tiling>(address, #Tiling);
+#define GET_TILING_DATA(name, address) auto name = ::ascsim::LoadTiling<ASCSIM_TILING_STRUCT>(address, "");
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, name, address) \
+  Tiling* name = ::ascsim::ViewTiling<Tiling>(address, #Tiling, 0);
+#define GET_TILING_DATA_MEMBER(Tiling, member, name, address)                                       \
+  decltype(Tiling::member) name;                                                                    \
+  ::ascsim::ViewTiling<Tiling>(address, #Tiling, __builtin_offsetof(Tiling, member) + sizeof name); \
   ::ascsim::CopyTiling(&name, (const uint8_t*)(address) + __builtin_offsetof(Tiling, member), sizeof name);
-#define COPY_TILING_WITH_STRUCT(Tiling, address, name)             \
-  const Tiling name##Copy = ::ascsim::LoadTiling<Tiling>(address); \
+#define COPY_TILING_WITH_STRUCT(Tiling, address, name)                      \
+  const Tiling name##Copy = ::ascsim::LoadTiling<Tiling>(address, #Tiling); \
   const Tiling* name = &name##Copy;
 #define COPY_TILING_WITH_ARRAY(Element, count, address, name)   \
   Element name##Copy[count];                                    \

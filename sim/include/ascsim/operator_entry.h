@@ -1,5 +1,5 @@
-// What the vendor's framework puts before an operator's source. A source generated from a manifest includes it, after
-// defining TILING_KEY_VAR and ASCSIM_TILING_STRUCT.
+// What the vendor's framework puts before an operator's source. A source generated from a manifest includes it, and
+// defines TILING_KEY_VAR and ASCSIM_TILING_STRUCT.
 #pragma once
 
 #include <type_traits>
@@ -15,10 +15,15 @@
 // Last, because these macros take the names of enumerators.
 #include "ascendc/type_code_macros.h"
 
-// The device's compiler builds this in. As a template, it gives way to the C library's.
+// The device's compiler builds these in. As templates, they give way to the C library's.
 template <class T>
 T sqrt(T value) {
   return static_cast<T>(__builtin_sqrt(value));
+}
+
+template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
+auto abs(T value) {
+  return value < 0 ? -value : +value;
 }
 
 namespace ascsim {
@@ -33,11 +38,17 @@ struct EntryArgument {
   }
   template <class T, std::enable_if_t<std::is_class_v<T>, int> = 0>
   operator T() const {
-    return LoadTiling<T>(address);
+    return LoadTiling<T>(address, "its parameter's type");
   }
 
   uint8_t* address;
 };
+
+// Whether a `Part` lies at the start of a `Whole`: as itself, a base or a first member, at any depth.
+template <class Whole, class Part, class = void>
+inline constexpr bool kStartsWith = std::is_base_of_v<Part, Whole>;
+template <class Whole, class Part>
+inline constexpr bool kStartsWith<Whole, Part, std::void_t<decltype(Whole{std::declval<Part>()})>> = true;
 
 // For decltype.
 template <size_t kIndex, class... Parameters>

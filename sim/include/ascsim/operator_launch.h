@@ -38,4 +38,11 @@ using OperatorLauncher = void (*)(uint32_t blocks, OperatorPointers pointers);
 [[gnu::visibility("default")]] int RunOperator(const char* manifest, const OperatorLayouts& layouts,
                                                OperatorLauncher launch);
 
+namespace rt {
+
+// The kernel reads `bytes` at the address as the struct `name`, which is not the manifest's.
+[[gnu::visibility("default")]] void ViewOtherTiling(const void* address, const char* name, size_t bytes);
+
+}  // namespace rt
+
 }  // namespace ascsim

@@ -4,11 +4,24 @@
 
 #ifdef __NPU_DEVICE__
 
+using AscsimGivenTiling = ASCSIM_TILING_STRUCT;
+
+template <class Tiling>
+Tiling* ascsim::ViewTiling(const void* tiling, const char* name, size_t bytes) {
+  if constexpr (!kStartsWith<AscsimGivenTiling, Tiling>) rt::ViewOtherTiling(tiling, name, bytes);
+  return static_cast<Tiling*>(const_cast<void*>(tiling));
+}
+
+// Before the kernel, which has the entry's name and would hide an entry in an unnamed namespace.
+[[gnu::always_inline]] inline void AscsimCallEntry(const ascsim::OperatorPointers& pointers) {
+  ASCSIM_CALL_ENTRY(pointers.arguments, static_cast<AscsimScalars*>(pointers.scalars));
+}
+
 __global__ ASCSIM_CORES void ASCSIM_WRAPPER(ascsim::OperatorPointers pointers) {
   // A device pass keeps only what its kernels reach.
   asm volatile("" ::"r"(&ascsimLayouts));
   SetSysWorkSpacePtr(pointers.systemWorkspace);
-  ASCSIM_CALL_ENTRY(pointers.arguments, static_cast<AscsimScalars*>(pointers.scalars));
+  AscsimCallEntry(pointers);
 }
 
 #else

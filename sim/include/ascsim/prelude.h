@@ -60,7 +60,8 @@
 
 // The compiler plugin reads these annotations.
 #define __global__ __attribute__((annotate("ascsim.kernel")))
-#define __aicore__ __attribute__((annotate("ascsim.device")))
+#define ASCSIM_DEVICE __attribute__((annotate("ascsim.device")))
+#define __aicore__ ASCSIM_DEVICE
 #define __host__ __attribute__((annotate("ascsim.host")))
 #define __host_aicore__ __host__ __aicore__
 #define __mix__(cubes, vectors) __attribute__((annotate("ascsim.type", ::ascsim::MixedType<cubes, vectors>())))

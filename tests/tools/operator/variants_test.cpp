@@ -65,7 +65,8 @@ TEST_CASE("A variant or a scalar that the source does not declare is refused") {
 TEST_CASE("init takes tensors from the operator's definition, and variants and scalars from its source") {
   WriteScratchFile("group/fused/op_host/fused_def.cpp", R"(class Fused : public OpDef { Fused() {
     static const auto kInputs = {ge::DT_BF16, ge::DT_FLOAT16};
-    Input("left").DataType(kInputs); Input("right").DataType(kInputs); Output("sum").DataType({ge::DT_FLOAT})
+    Input("left").DataType(kInputs); Input("right").ParamType(OPTIONAL).DataType(kInputs);
+    Output("sum").DataType({ge::DT_FLOAT})
       .Format({ge::FORMAT_HWCN});
     AICore().AddConfig("ascend950"); } };)");
   const std::string draft = ScratchFolder() / "fused-draft.json";
@@ -74,7 +75,7 @@ TEST_CASE("init takes tensors from the operator's definition, and variants and s
   for (const char* part :
        {R"("chip": "950")", R"("bfloat16_t",  // class T: half, bfloat16_t)", "1  // int kMode",
         R"({"name": "right", "dtype": "bfloat16")", R"({"name": "sum", "dtype": "float", "layout": "HWCN")",
-        R"("gain": 0)", R"("amounts": [])", R"("baseM": 0)"}) {
+        R"(// Or half, "absent": true.)", R"("gain": 0)", R"("amounts": [])", R"("baseM": 0)"}) {
     CHECK_THAT(ReadFile(draft), Contains(part));
   }
 }

@@ -1,0 +1,88 @@
+#include <catch2/catch.hpp>
+
+#include "tests/support/run.h"
+#include "tests/tools/operator/support.h"
+
+namespace ascsim::test {
+namespace {
+
+using Catch::Contains;
+
+constexpr const char* kKeyedSource = R"(#include "kernel_operator.h"
+#undef __aicore__
+#define __aicore__ [aicore]
+struct Head { int64_t offset; };
+struct Plan { Head head; int64_t gain; };
+struct Twin { int64_t offset, gain; };
+struct Longer { int64_t offset, gain, more; };
+
+namespace mine { namespace {
+inline __aicore__ void Put(GM_ADDR max, int64_t value) {
+  PRELOAD(TWO);
+  ASSERT_MSG(value != 0, "no offset in %d B\n", EIGHT);
+  AscendC::WriteGmByPassDCache(reinterpret_cast<__gm__ DTYPE_MAX*>(max), abs(value));
+}
+
+__global__ __aicore__ void keyed(GM_ADDR, GM_ADDR max, GM_ADDR workspace, GM_ADDR tiling) {
+  static_assert(FORMAT_MAX == FORMAT_ND);
+  if (TILING_KEY_IS(1)) {
+    GET_TILING_DATA_WITH_STRUCT(Head, head, tiling);  // The start of a Plan.
+    Put(max, head.offset);
+  } else if (TILING_KEY_IS(2)) {
+    GET_TILING_DATA_PTR_WITH_STRUCT(const Twin, twin, tiling);
+    Put(max, twin->offset);
+  } else if (TILING_KEY_IS(3)) {
+    GET_TILING_DATA_WITH_STRUCT(Longer, longer, tiling);
+    Put(max, longer.offset);
+  }
+}
+} })";
+
+RunResult RunKeyed(const std::string& from, const std::string& to) {
+  WriteScratchFile("keyed.cpp", kKeyedSource);
+  const std::string manifest = R"({
+    "format": 1, "source": "keyed.cpp", "entry": "keyed", "blocks": 1, "workspace": 0, "tiling_key": 1,
+    "inputs": [{"name": "x", "dtype": "int64", "absent": true}],
+    "outputs": [{"name": "max", "dtype": "int64", "shape": [], "expect": 5000000000}],
+    "tiling": {"struct": "Plan", "fields": {"head": {"offset": -5000000000}}}})";
+  return Run({WriteScratchFile("keyed.json", Replaced(manifest, from, to))});
+}
+
+TEST_CASE("An entry in a namespace runs, with the names that the vendor's build gives it") {
+  const RunResult result = RunKeyed("", "");
+  INFO(result.out << result.err);
+  CHECK(result.IsClean());
+  CHECK_THAT(result.err, !Contains("warning"));
+
+  const RunResult failed = RunKeyed("-5000000000", "0");
+  CHECK(failed.status == 1);
+  CHECK_THAT(failed.err, Contains("no offset in 8 B"));
+}
+
+TEST_CASE("A kernel that reads another struct than the manifest's is warned of, or stopped if it reads more") {
+  const RunResult twin = RunKeyed(R"("tiling_key": 1)", R"("tiling_key": 2)");
+  CHECK(twin.IsClean());
+  CHECK_THAT(twin.err, Contains("warning: the kernel reads its tiling as const Twin"));
+
+  const RunResult longer = RunKeyed(R"("tiling_key": 1)", R"("tiling_key": 3)");
+  CHECK(longer.status == 2);
+  const int line = LineOf(ScratchFolder() / "keyed.cpp", "(Longer, longer");
+  CHECK_THAT(longer.err, Contains("keyed.cpp:" + std::to_string(line)) && Contains("as Longer") &&
+                             Contains("is Plan, which has only 16 of those 24 B"));
+}
+
+TEST_CASE("init shows what each key selects, and finds an output that is updated in place") {
+  WriteScratchFile("group/keyed/op_host/keyed_def.cpp", R"(class Keyed : public OpDef { Keyed() {
+    Input("max").DataTypeList({ge::DT_INT64}); Output("max").DataTypeList({ge::DT_INT64}); } };)");
+  const std::string draft = ScratchFolder() / "keyed-draft.json";
+  const std::string kernel = WriteScratchFile("group/keyed/op_kernel/keyed.cpp", kKeyedSource);
+  REQUIRE(RunAscsim({"init", kernel, "-o", draft}).status == 0);
+  CHECK_THAT(ReadFile(draft),
+             Contains("//   1 { GET_TILING_DATA_WITH_STRUCT(Head, head, tiling); Put(max, head.offset); }\n") &&
+                 Contains(R"({"name": "max", "dtype": "int64", "shape": [1024], "same_as": "max"})"));
+  const std::string filled = Replaced(ReadFile(draft), R"("offset": 0)", R"("offset": 1)");
+  CHECK(Run({WriteScratchFile("keyed-draft.json", filled)}).IsClean());
+}
+
+}  // namespace
+}  // namespace ascsim::test
