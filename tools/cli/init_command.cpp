@@ -245,6 +245,7 @@ class ManifestDraft {
 
   std::string TilingStruct() const {
     if (!selectedStruct_.empty()) return selectedStruct_;
+    if (const std::string name = StructOfKey(); !name.empty()) return name;
     if (!MembersOf(entry_.parameters.back().type).empty()) return entry_.parameters.back().type;
     for (const std::string& name :
          {FirstArgumentOf(Kernel(), "REGISTER_TILING_DEFAULT"), hostTiling_.registered,
@@ -252,6 +253,14 @@ class ManifestDraft {
       if (!name.empty()) return name;
     }
     return "NameOfTheTilingStruct";
+  }
+
+  // The struct that the branch of the chosen key names, if it does.
+  std::string StructOfKey() const {
+    if (!manifest_.tilingKey) return "";
+    const OperatorSource branch(TextOf(written_.BranchOfKey(*manifest_.tilingKey)));
+    const std::string name = FirstArgumentOf(branch, "GET_TILING_DATA_WITH_STRUCT");
+    return MembersOf(name).empty() ? "" : name;
   }
 
   static std::string FirstArgumentOf(const OperatorSource& source, const char* macro) {

@@ -185,7 +185,7 @@ class Compilation {
     return false;
   }
 
-  // Two conveniences of ours can reject valid code. Each is given up if the errors point at it.
+  // Three conveniences of ours can reject valid code. Each is given up if the errors point at it.
   bool TryRemedies() {
     const Words earlier = logs_;
     const auto tries = [&](std::string_view symptom, const std::string& flag) {
@@ -195,7 +195,8 @@ class Compilation {
     };
     precompiles_ = false;
     // A template that is parsed late sees the using-directives that follow it.
-    while (tries("error: reference to", "-fno-delayed-template-parsing") || tries("'ascsim::Field", kPlainFields)) {
+    while (tries("4' is ambiguous", "-DASCSIM_CLANG_VECTORS") ||
+           tries("error: reference to", "-fno-delayed-template-parsing") || tries("'ascsim::Field", kPlainFields)) {
       if (!RunPasses()) continue;
       if (std::ranges::count(remedies_, kPlainFields) > 0) {
         logs_.push_back(

@@ -7,9 +7,9 @@
 using float16_t = half;
 using float32_t = float;
 
-// Unnamed, so that an operator can have its own in AscendC or at the top.
+// Outside AscendC, where some operators define their own.
 namespace {
-constexpr uint32_t TWO = 2, FOUR = 4, EIGHT = 8, SIXTEEN = 16;
+constexpr uint32_t TWO = 2, THREE = 3, FOUR = 4, EIGHT = 8, SIXTEEN = 16;
 }
 
 #define PRELOAD(length) ::AscendC::ICachePreLoad(length)

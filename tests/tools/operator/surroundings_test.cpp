@@ -24,6 +24,7 @@ inline __aicore__ void Put(GM_ADDR max, int64_t value) {
 }
 
 __global__ __aicore__ void keyed(GM_ADDR, GM_ADDR max, GM_ADDR workspace, GM_ADDR tiling) {
+  REGISTER_TILING_DEFAULT(Plan);
   static_assert(FORMAT_MAX == FORMAT_ND);
   if (TILING_KEY_IS(1)) {
     GET_TILING_DATA_WITH_STRUCT(Head, head, tiling);  // The start of a Plan.
@@ -71,6 +72,19 @@ TEST_CASE("A kernel that reads another struct than the manifest's is warned of, 
                              Contains("is Plan, which has only 16 of those 24 B"));
 }
 
+TEST_CASE("An operator may declare int4 again, as a vector of clang's") {
+  WriteScratchFile("quads.cpp", R"(#include "simt_api/asc_simt.h"
+    namespace mine { typedef int32_t int4 __attribute__((ext_vector_type(4))); }
+    using namespace mine;
+    __simt_vf__ void Count(__gm__ int4* y) { y[threadIdx.x] = make_int4(0, 1, 2, 3) + 4 * int(threadIdx.x); }
+    __global__ __vector__ void quads(__gm__ int4* y) { asc_vf_call<Count>(dim3(2), y); })");
+  const RunResult result = Run({WriteScratchFile("quads.json", R"({
+    "format": 1, "source": "quads.cpp", "entry": "quads", "chip": "950", "blocks": 1, "inputs": [],
+    "outputs": [{"name": "y", "dtype": "int32", "shape": [8], "expect": [0, 1, 2, 3, 4, 5, 6, 7]}]})")});
+  INFO(result.out << result.err);
+  CHECK(result.IsClean());
+}
+
 TEST_CASE("init shows what each key selects, and finds an output that is updated in place") {
   WriteScratchFile("group/keyed/op_host/keyed_def.cpp", R"(class Keyed : public OpDef { Keyed() {
     Input("max").DataTypeList({ge::DT_INT64}); Output("max").DataTypeList({ge::DT_INT64}); } };)");
@@ -79,6 +93,7 @@ TEST_CASE("init shows what each key selects, and finds an output that is updated
   REQUIRE(RunAscsim({"init", kernel, "-o", draft}).status == 0);
   CHECK_THAT(ReadFile(draft),
              Contains("//   1 { GET_TILING_DATA_WITH_STRUCT(Head, head, tiling); Put(max, head.offset); }\n") &&
+                 Contains(R"("struct": "Head")") &&
                  Contains(R"({"name": "max", "dtype": "int64", "shape": [1024], "same_as": "max"})"));
   const std::string filled = Replaced(ReadFile(draft), R"("offset": 0)", R"("offset": 1)");
   CHECK(Run({WriteScratchFile("keyed-draft.json", filled)}).IsClean());

@@ -27,6 +27,15 @@ struct alignas(4 * sizeof(T)) ShortVector<T, 4> {
 template <class T>
 using Pair = ShortVector<T, 2>;
 
+// The compiler driver turns to clang's own vectors for a source that declares, say, int4 again as one of those.
+#ifdef ASCSIM_CLANG_VECTORS
+template <class T>
+using Quad = T __attribute__((ext_vector_type(4)));
+#else
+template <class T>
+using Quad = ShortVector<T, 4>;
+#endif
+
 // The arithmetic operators work element by element, on two vectors or on a vector and a scalar.
 template <class Operation, class T, int kCount>
 constexpr ShortVector<T, kCount> EachElement(Operation operation, ShortVector<T, kCount> a, ShortVector<T, kCount> b) {
@@ -75,10 +84,10 @@ constexpr ShortVector<T, kCount> operator-(ShortVector<T, kCount> a) {
 #define ASCSIM_SHORT_VECTORS(name, T)                                   \
   using name##2 = ascsim::simt::ShortVector<T, 2>;                      \
   using name##3 = ascsim::simt::ShortVector<T, 3>;                      \
-  using name##4 = ascsim::simt::ShortVector<T, 4>;                      \
+  using name##4 = ascsim::simt::Quad<T>;                                \
   constexpr name##2 make_##name##2(T x, T y) { return {x, y}; }         \
   constexpr name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
-  constexpr name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+  constexpr name##4 make_##name##4(T x, T y, T z, T w) { return name##4 {x, y, z, w}; }
 ASCSIM_SHORT_VECTORS(char, signed char)
 ASCSIM_SHORT_VECTORS(uchar, unsigned char)
 ASCSIM_SHORT_VECTORS(short, short)
