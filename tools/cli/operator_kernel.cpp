@@ -17,6 +17,9 @@ std::string OperatorPreamble(const Manifest& manifest) {
   // The macros come second: a tensor named max takes over FORMAT_MAX.
   std::string text =
       fmt::format("#include <ascsim/operator_entry.h>\n#define TILING_KEY_VAR {}UL\n", manifest.tilingKey.value_or(0));
+  for (const TypeSpelling& type : kTypeSpellings) {
+    text += fmt::format("template <> struct TypeFromId<{}> {{ using type = {}; }};\n", type.code, type.kernel);
+  }
   std::set<std::string> defined;
   for (const OperatorArgument& argument : manifest.arguments) {
     std::string name = argument.name;

@@ -161,8 +161,13 @@ class OperatorRun {
 
 }  // namespace
 
-void rt::ViewOtherTiling(const void* address, const char* name, size_t bytes) {
+void rt::ViewOtherTiling(const void* address, const char* signature, size_t bytes) {
   if (address != givenTiling.address) return;
+  std::string name = std::strchr(signature, '=') + std::strlen("= ");
+  name.pop_back();
+  // Template arguments can describe a whole computation.
+  constexpr size_t kLongestName = 100;
+  if (name.size() > kLongestName && name.ends_with('>')) name = name.substr(0, name.find('<')) + "<...>";
   const std::string cause = fmt::format(R"(the kernel reads its tiling as {}, but "struct" in {} is {})", name,
                                         givenTiling.manifest, givenTiling.name);
   if (bytes > givenTiling.bytes)

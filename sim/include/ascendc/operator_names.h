@@ -12,6 +12,12 @@ namespace {
 constexpr uint32_t TWO = 2, THREE = 3, FOUR = 4, EIGHT = 8, SIXTEEN = 16;
 }
 
+// The element type with that DT_ code. The generated source has one of these for each dtype.
+template <int kCode>
+struct TypeFromId {
+  using type = void;
+};
+
 #define PRELOAD(length) ::AscendC::ICachePreLoad(length)
 #define ASSERT_MSG(...) ascendc_assert(__VA_ARGS__)
 

@@ -18,12 +18,12 @@ inline void CopyTiling(void* copy, const void* tiling, size_t bytes) {
 // The kernel takes the address for a `Tiling`, and is about to read its first `bytes`. This is defined after the
 // operator's source, where the manifest's struct is known.
 template <class Tiling>
-Tiling* ViewTiling(const void* tiling, const char* name, size_t bytes);
+Tiling* ViewTiling(const void* tiling, size_t bytes);
 
 template <class Tiling>
-Tiling LoadTiling(const void* tiling, const char* name) {
+Tiling LoadTiling(const void* tiling) {
   std::remove_const_t<Tiling> copy;
-  CopyTiling(&copy, ViewTiling<Tiling>(tiling, name, sizeof copy), sizeof copy);
+  CopyTiling(&copy, ViewTiling<Tiling>(tiling, sizeof copy), sizeof copy);
   return copy;
 }
 
@@ -34,16 +34,15 @@ constexpr bool IsAmongKeys(uint64_t key, Keys... keys) {
 
 }  // namespace ascsim
 
-#define GET_TILING_DATA_WITH_STRUCT(Tiling, name, address) Tiling name = ::ascsim::LoadTiling<Tiling>(address, #Tiling);
-#define GET_TILING_DATA(name, address) auto name = ::ascsim::LoadTiling<ASCSIM_TILING_STRUCT>(address, "");
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, name, address) \
-  Tiling* name = ::ascsim::ViewTiling<Tiling>(address, #Tiling, 0);
-#define GET_TILING_DATA_MEMBER(Tiling, member, name, address)                                       \
-  decltype(Tiling::member) name;                                                                    \
-  ::ascsim::ViewTiling<Tiling>(address, #Tiling, __builtin_offsetof(Tiling, member) + sizeof name); \
+#define GET_TILING_DATA_WITH_STRUCT(Tiling, name, address) Tiling name = ::ascsim::LoadTiling<Tiling>(address);
+#define GET_TILING_DATA(name, address) auto name = ::ascsim::LoadTiling<ASCSIM_TILING_STRUCT>(address);
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Tiling, name, address) Tiling* name = ::ascsim::ViewTiling<Tiling>(address, 0);
+#define GET_TILING_DATA_MEMBER(Tiling, member, name, address)                              \
+  decltype(Tiling::member) name;                                                           \
+  ::ascsim::ViewTiling<Tiling>(address, __builtin_offsetof(Tiling, member) + sizeof name); \
   ::ascsim::CopyTiling(&name, (const uint8_t*)(address) + __builtin_offsetof(Tiling, member), sizeof name);
-#define COPY_TILING_WITH_STRUCT(Tiling, address, name)                      \
-  const Tiling name##Copy = ::ascsim::LoadTiling<Tiling>(address, #Tiling); \
+#define COPY_TILING_WITH_STRUCT(Tiling, address, name)             \
+  const Tiling name##Copy = ::ascsim::LoadTiling<Tiling>(address); \
   const Tiling* name = &name##Copy;
 #define COPY_TILING_WITH_ARRAY(Element, count, address, name)   \
   Element name##Copy[count];                                    \

@@ -38,7 +38,7 @@ struct EntryArgument {
   }
   template <class T, std::enable_if_t<std::is_class_v<T>, int> = 0>
   operator T() const {
-    return LoadTiling<T>(address, "its parameter's type");
+    return LoadTiling<T>(address);
   }
 
   uint8_t* address;

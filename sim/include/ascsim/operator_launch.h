@@ -40,8 +40,9 @@ using OperatorLauncher = void (*)(uint32_t blocks, OperatorPointers pointers);
 
 namespace rt {
 
-// The kernel reads `bytes` at the address as the struct `name`, which is not the manifest's.
-[[gnu::visibility("default")]] void ViewOtherTiling(const void* address, const char* name, size_t bytes);
+// The kernel reads `bytes` at the address as another struct than the manifest's. `signature` ends with
+// `= Struct]`, which spells out template arguments that the source leaves to aliases.
+[[gnu::visibility("default")]] void ViewOtherTiling(const void* address, const char* signature, size_t bytes);
 
 }  // namespace rt
 

@@ -7,8 +7,8 @@
 using AscsimGivenTiling = ASCSIM_TILING_STRUCT;
 
 template <class Tiling>
-Tiling* ascsim::ViewTiling(const void* tiling, const char* name, size_t bytes) {
-  if constexpr (!kStartsWith<AscsimGivenTiling, Tiling>) rt::ViewOtherTiling(tiling, name, bytes);
+Tiling* ascsim::ViewTiling(const void* tiling, size_t bytes) {
+  if constexpr (!kStartsWith<AscsimGivenTiling, Tiling>) rt::ViewOtherTiling(tiling, __PRETTY_FUNCTION__, bytes);
   return static_cast<Tiling*>(const_cast<void*>(tiling));
 }
 

@@ -25,7 +25,7 @@ inline __aicore__ void Put(GM_ADDR max, int64_t value) {
 
 __global__ __aicore__ void keyed(GM_ADDR, GM_ADDR max, GM_ADDR workspace, GM_ADDR tiling) {
   REGISTER_TILING_DEFAULT(Plan);
-  static_assert(FORMAT_MAX == FORMAT_ND);
+  static_assert(FORMAT_MAX == FORMAT_ND && std::is_same_v<TypeFromId<ORIG_DTYPE_MAX>::type, int64_t>);
   if (TILING_KEY_IS(1)) {
     GET_TILING_DATA_WITH_STRUCT(Head, head, tiling);  // The start of a Plan.
     Put(max, head.offset);
@@ -33,7 +33,8 @@ __global__ __aicore__ void keyed(GM_ADDR, GM_ADDR max, GM_ADDR workspace, GM_ADD
     GET_TILING_DATA_PTR_WITH_STRUCT(const Twin, twin, tiling);
     Put(max, twin->offset);
   } else if (TILING_KEY_IS(3)) {
-    GET_TILING_DATA_WITH_STRUCT(Longer, longer, tiling);
+    using Alias = Longer;
+    GET_TILING_DATA_WITH_STRUCT(Alias, longer, tiling);
     Put(max, longer.offset);
   }
 }
@@ -67,7 +68,7 @@ TEST_CASE("A kernel that reads another struct than the manifest's is warned of, 
 
   const RunResult longer = RunKeyed(R"("tiling_key": 1)", R"("tiling_key": 3)");
   CHECK(longer.status == 2);
-  const int line = LineOf(ScratchFolder() / "keyed.cpp", "(Longer, longer");
+  const int line = LineOf(ScratchFolder() / "keyed.cpp", "(Alias, longer");
   CHECK_THAT(longer.err, Contains("keyed.cpp:" + std::to_string(line)) && Contains("as Longer") &&
                              Contains("is Plan, which has only 16 of those 24 B"));
 }
