@@ -55,9 +55,20 @@ Program Prebuilt(const TargetRequest& request) {
   return {fs::absolute(file), {file}, Anchored(request.chip)};
 }
 
+fs::path BuildOperator(const BuildRequest& build, const std::string& manifest) {
+  try {
+    return BuildProgram(build);
+  } catch (const CompileError&) {
+    // The source that failed is a generated one.
+    throw CompileError("cannot compile the operator of " + manifest);
+  }
+}
+
 Program Compiled(const TargetRequest& request) {
   BuiltinKernel kernel = KernelOf(request.targets);
-  if (std::ranges::any_of(kernel.sources, [](const fs::path& source) { return ExtensionOf(source) == ".json"; })) {
+  const bool isOperator =
+      std::ranges::any_of(kernel.sources, [](const fs::path& source) { return ExtensionOf(source) == ".json"; });
+  if (isOperator) {
     if (kernel.sources.size() > 1 || !request.arguments.empty()) {
       throw std::runtime_error("a manifest runs by itself, with no other source and no arguments");
     }
@@ -72,7 +83,8 @@ Program Compiled(const TargetRequest& request) {
   build.extraFlags.insert(build.extraFlags.end(), request.compilerFlags.begin(), request.compilerFlags.end());
   build.defines.insert(build.defines.end(), request.defines.begin(), request.defines.end());
   build.includeDirs.insert(build.includeDirs.end(), kernel.includeDirs.begin(), kernel.includeDirs.end());
-  Program program{BuildProgram(build), {kernel.name}, Anchored(chip), kernel.by};
+  const fs::path built = isOperator ? BuildOperator(build, request.targets[0]) : BuildProgram(build);
+  Program program{built, {kernel.name}, Anchored(chip), kernel.by};
   program.arguments.insert(program.arguments.end(), kernel.arguments.begin(), kernel.arguments.end());
   return program;
 }
