@@ -123,6 +123,14 @@ struct BufferEvent {
   CoreId core;
 };
 
+// Bytes of GM that SIMT threads have written. They are in no plan, since they show only as the threads run.
+struct ThreadStoreEvent {
+  Interval bytes;
+  PlaceId place;
+  CoreId core;
+  Cycle time;  // Shortly after the stores.
+};
+
 struct Finding {
   struct Location {
     PlaceId place;
@@ -146,6 +154,7 @@ class Listener {
   virtual void OnInstruction(const InstructionEvent& /*event*/) {}
   virtual void OnRegion(const RegionEvent& /*event*/) {}
   virtual void OnBuffer(const BufferEvent& /*event*/) {}
+  virtual void OnThreadStore(const ThreadStoreEvent& /*event*/) {}
   // Now and then during a launch, with the time that every core has reached.
   virtual void OnProgress(Cycle /*now*/) {}
   // Just before the launch ends, with repeats folded.

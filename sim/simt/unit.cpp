@@ -91,6 +91,7 @@ inline void Unit::Advance(Ready ready) {
     return;
   }
   latest_ = step.point;
+  latestAt_ = ready.time;
   const uint32_t instructions = timing_.InstructionsOf(*step.point);
   counts_.ofWarps += instructions;
   counts_.ofLanes += uint64_t{instructions} * std::popcount(step.lanes);
@@ -209,7 +210,11 @@ void Unit::PassBarrier() {
 void Unit::HandOverFootprints() {
   checker_.BeginThreadAccesses(*execution_, order_);
   for (const ThreadRun& run : history_.TakeRuns()) {
-    checker_.TrackThreadAccess(run, findings_.PlaceOf(*run.point), order_);
+    const PlaceId place = findings_.PlaceOf(*run.point);
+    checker_.TrackThreadAccess(run, place, order_);
+    if (run.mode == AccessMode::Read || SpaceOf(run.bytes.begin) != Space::Gm) continue;
+    const auto time = static_cast<Cycle>(latestAt_ + timing_.Lost());
+    for (Listener* listener : environment_.listeners) listener->OnThreadStore({run.bytes, place, core_.Id(), time});
   }
   checker_.EndThreadAccesses(order_);
   order_.releases = false;

@@ -78,6 +78,7 @@ class Unit {
   const Block* block_ = nullptr;
   const Execution* execution_ = nullptr;
   const Point* latest_ = nullptr;
+  double latestAt_ = 0;
   uint32_t warpCount_ = 0;
   std::priority_queue<Ready> ready_;
   double arrivedAt_ = 0;  // When the last warp came to the barrier, or ended.

@@ -16,6 +16,8 @@ class LastWriters : public Listener {
     PlaceId place = 0;
     CoreId core = 0;
     Cycle done = 0;
+
+    bool operator==(const Writer&) const = default;
   };
 
   void Watch(Address begin, DataType type, uint64_t elements) {
@@ -37,12 +39,13 @@ class LastWriters : public Listener {
   void OnInstruction(const InstructionEvent& event) override {
     if (event.plan == nullptr) return;
     for (const Access& access : event.plan->accesses) {
-      if (!access.Writes() || access.Where() != Space::Gm) continue;
-      const auto above = watched_.upper_bound(access.footprint.address);
-      if (above == watched_.begin() || access.footprint.address >= std::prev(above)->second.bytes.end) continue;
-      writers_.push_back({event.name, event.place, event.core, event.done});
-      access.footprint.ForEachRun([&](Interval run) { Note(std::prev(above)->second, run); });
+      if (access.Writes() && access.Where() == Space::Gm)
+        Add({event.name, event.place, event.core, event.done}, access.footprint);
     }
+  }
+
+  void OnThreadStore(const ThreadStoreEvent& event) override {
+    Add({"a thread", event.place, event.core, event.time}, {event.bytes.begin, {event.bytes.Size()}});
   }
 
  private:
@@ -51,6 +54,13 @@ class LastWriters : public Listener {
     uint64_t elementBytes = 1;
     std::vector<uint32_t> writers;
   };
+
+  void Add(const Writer& writer, const Footprint& footprint) {
+    const auto above = watched_.upper_bound(footprint.address);
+    if (above == watched_.begin() || footprint.address >= std::prev(above)->second.bytes.end) return;
+    if (writers_.back() != writer) writers_.push_back(writer);
+    footprint.ForEachRun([&](Interval run) { Note(std::prev(above)->second, run); });
+  }
 
   // The events of different cores do not come in order of time.
   void Note(Watched& tensor, Interval run) const {

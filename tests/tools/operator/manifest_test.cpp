@@ -50,6 +50,20 @@ TEST_CASE("A mismatch names the element, the pattern and the line that wrote it"
   CHECK_THAT(missing.out, Contains("one run to the end") && Contains("4 never written"));
 }
 
+TEST_CASE("A wrong value from a SIMT thread is traced to its store") {
+  const std::string source = WriteScratchFile("threads.cpp", R"(#include "kernel_operator.h"
+__simt_vf__ inline void Count(__gm__ int* y) {
+  y[threadIdx.x] = threadIdx.x;  // the store
+}
+extern "C" __global__ __aicore__ void count(GM_ADDR y) { asc_vf_call<Count>(dim3(3), (__gm__ int*)y); })");
+  const RunResult result = Run({WriteScratchFile("threads.json", R"({
+    "format": 1, "source": "threads.cpp", "entry": "count", "blocks": 1, "chip": "950", "inputs": [],
+    "outputs": [{"name": "y", "dtype": "int32", "shape": [4], "expect": [0, 1, 7, 3]}]})")});
+  INFO(result.err);
+  CHECK_THAT(result.out, Contains("written by a thread on AIV 0") && Contains("1 never written") &&
+                             Contains("threads.cpp:" + std::to_string(LineOf(source, "// the store"))));
+}
+
 TEST_CASE("A tiling key that the source does not test for gets a warning") {
   CHECK_THAT(RunExampleWith(R"("tiling_key": 1)", R"("tiling_key": 5)").err, Contains("tests only for 1"));
 }
