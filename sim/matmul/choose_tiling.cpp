@@ -179,7 +179,7 @@ class Tiler {
   }
 
  private:
-  // Where K comes in several loads, the vendor's tiling is published to leave part of L1 unused, at A's cost.
+  // Where K comes in several loads, the vendor's tiling leaves part of L1 unused, at A's cost.
   void ShortenStepOfA() {
     const int64_t blocks = Pieces(tiling_.singleCoreK, tiling_.baseK);
     const int64_t step = Pieces(kStreamedRowBits, tiling_.baseK * ElementBits(wishes_.a));

@@ -99,8 +99,7 @@ inline reg::Value Recorder::Put(const reg::Operation& operation, uint64_t scalar
   __builtin_prefetch(&operations_[position + kLookAhead], 1);
   scalars_[position] = scalar;
   // Calls from one line differ in their addresses and masks.
-  digest_ =
-      digest_ * kMixer + (uint64_t{operation.offset + operation.place} << 32 | Index(operation.sources.mask));
+  digest_ = digest_ * kMixer + (uint64_t{operation.offset + operation.place} << 32 | Index(operation.sources.mask));
   return static_cast<reg::Value>(position + 1);
 }
 
