@@ -9,7 +9,6 @@ using enum DataType;
 
 // Scales and offsets are dense matrices, with an element for each group.
 Value LoadFactor(Formula& f, const Quantization& request, const Argument& factor) {
-  if (factor.IsScalar()) return f.Load(factor);
   const bool variesDown = request.groupRows != 0, variesAcross = request.groupColumns != 0;
   if (IsCommonFloat(factor.type) && !variesDown && request.groupColumns == 1) return f.LoadPerColumn(factor);
   if (IsCommonFloat(factor.type) && !variesAcross && request.groupRows == 1)
@@ -26,14 +25,19 @@ Value LoadFactor(Formula& f, const Quantization& request, const Argument& factor
 
 void Quantize(Sequence& sequence, const Quantization& request) {
   Formula f(sequence, request.shape);
-  Value x = f.Load(request.src);
-  if (request.order == Quantization::Order::ScaleFirst) x = x * LoadFactor(f, request, request.scale);
-  if (request.offset.IsPresent()) x = x + LoadFactor(f, request, request.offset);
+  const DataType type = request.inHalves ? F16 : F32;
+  const auto load = [&](const Argument& factor) {
+    return factor.IsScalar() ? f.Constant(type, ascsim::ToFloat(factor.type, factor.bits))
+                             : Convert(LoadFactor(f, request, factor), type);
+  };
+  Value x = Convert(f.LoadAsIs(request.src), type);
+  if (request.order == Quantization::Order::ScaleFirst) x = x * load(request.scale);
+  if (request.offset.IsPresent()) x = x + load(request.offset);
   if (request.order == Quantization::Order::OffsetFirst) {
     // Before the 950, the sum is a half if the result is.
     if (request.offset.IsPresent() && request.dst.type == F16 && sequence.arch != Arch::V3510)
       x = ToFloat(Convert(x, F16));
-    x = x * LoadFactor(f, request, request.scale);
+    x = x * load(request.scale);
   }
   f.Store(request.dst, Convert(x, request.dst.type, request.rounding), request.dstPitch);
   f.Run();

@@ -129,9 +129,10 @@ inline void Quantize(const Argument& dst, const Argument& src, const Temporary& 
                      const AscendC::AscendQuantConfig& config = AscendC::ASCEND_QUANT_DEFAULT_CFG) {
   count = config.calcCount != 0 ? config.calcCount : CountOf(count, src);
   channels = scale.IsScalar() ? count : config.scaleCount != 0 ? config.scaleCount : CountOf(channels, scale);
-  Run("AscendQuant", tmp,
-      QuantizationOf(Quantization::Order::ScaleFirst, {AscendC::QuantizePolicy::PER_CHANNEL, true},
-                     {channels == 0 ? 0 : count / channels, channels}, dst, src, scale, offset));
+  Quantization request = QuantizationOf(Quantization::Order::ScaleFirst, {AscendC::QuantizePolicy::PER_CHANNEL, true},
+                                        {channels == 0 ? 0 : count / channels, channels}, dst, src, scale, offset);
+  request.inHalves = dst.type == DataType::I8 && src.type != DataType::Bf16;
+  Run("AscendQuant", tmp, request);
 }
 
 // src is [k, n], or transposed [n, k]. `groups` scales lie along k.

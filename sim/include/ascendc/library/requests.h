@@ -213,6 +213,7 @@ struct Quantization {
   uint32_t groupRows, groupColumns;  // Of the elements that share a scale. 0 stands for all.
   Argument dst, src, scale, offset;
   Rounding rounding = Rounding::NearestEven;
+  bool inHalves = false;  // Every operand and step is rounded to a half.
 };
 
 // Fills a dense dst from src. Indices of `limit` and above have no source, and give `filler`.
