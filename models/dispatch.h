@@ -25,8 +25,9 @@ namespace ascsim {
 
 // The pipe must be free, and know the scalar unit's clock.
 [[gnu::always_inline]] inline InstructionEvent Core::BeginAtOnce(Label label, PipeUnit& unit) {
+  const Cycle roomAt = unit.Room();
   time_ += dispatchCycles_;
-  InstructionEvent event = Stamp(label, unit.Room()).Event(id_);
+  InstructionEvent event = Stamp(label, roomAt).Event(id_);
   unit.Begin(event);
   return event;
 }

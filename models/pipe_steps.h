@@ -21,8 +21,9 @@ constexpr Category CategoryOf(QueueEntry::Kind sync) {
 }
 
 [[gnu::always_inline]] inline void PipeUnit::Retire(const InstructionEvent& event, bool observed) {
-  *room_ = freeAt = event.end;
-  if (room_++ == lastRoom_) [[unlikely]]
+  Cycle* const room = room_++;
+  *room = freeAt = event.end;
+  if (room == lastRoom_) [[unlikely]]
     room_ = rooms_.data();
   if (observed && event.end > event.ready) last_ = CauseOf(event);
   core_.Emit(event, observed);

@@ -47,10 +47,13 @@ class PipeUnit final : public sc_core::sc_module, private MemorySystem::Client {
 
   // Everything that this pipe has executed so far.
   [[gnu::always_inline]] void PublishClock(Clock& published) const {
-    published.own = clock.own;
+    // Whole vectors are stored, because the wait loads them at once and would stall on a narrower store.
+    std::array<Epoch, kSlotsPerCore> own = clock.own;
+    const Epoch slot = Index(pipe_), latest = issued;
+    for (Epoch index = 0; index < kSlotsPerCore; ++index) own[index] = index == slot ? latest : own[index];
+    published.own = own;
     if (published.others != clock.others) [[unlikely]]
       published.CopyOthers(clock.others);
-    published[pipe_] = issued;
   }
   void Publish(Token& token) const {
     PublishClock(token.clock);
